@@ -1,0 +1,35 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# PyPI's Linux build of torch brings gigabytes of CUDA libraries. PyTorch's own index has the CPU build.
+TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
+PIP := $(BIN)/python -m pip --quiet install --constraint constraints.txt
+DATA ?= ../shared/data
+
+.PHONY: demo test lint schema fit benchmark
+
+demo: .venv/ready
+	$(BIN)/python examples/demo.py
+
+test: .venv/ready
+	$(BIN)/python -m pytest -q
+
+lint: .venv/ready
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+schema: .venv/ready
+	$(BIN)/python -c 'import json, guard; print(json.dumps(guard.Policy.model_json_schema(), indent=2))' > policies/policy.schema.json
+
+fit: .venv/ready
+	$(BIN)/python -m benchmarks.fit $(DATA)
+
+benchmark: .venv/ready
+	$(BIN)/python -m benchmarks.short_answers $(DATA)
+
+.venv/ready: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(PIP) torch 2>/dev/null || $(PIP) --index-url $(TORCH_INDEX) torch
+	$(PIP) --editable '.[dev]'
+	touch $@

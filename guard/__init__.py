@@ -1,0 +1,38 @@
+"""A guardrail for chat models: forward the answer with its confidence, abstain, or ask to clarify.
+
+The names listed here are the public API. The modules and subpackages beneath are internal.
+"""
+
+from guard._answer import Answer, Completion
+from guard._assessment import Assessment, AsyncAssessment
+from guard._errors import AssessmentError, GuardError, InputError, ModelError, PolicyError
+from guard._guard import Guard
+from guard._meter import Deadline
+from guard._verdict import Cost, Meaning, Reply, Span, Verdict, verdict_of
+from guard.policy.loading import PolicyLike, load_policy
+from guard.policy.schema import Policy
+from guard.sampling.source import Source
+
+__all__ = [
+    "Answer",
+    "Assessment",
+    "AssessmentError",
+    "AsyncAssessment",
+    "Completion",
+    "Cost",
+    "Deadline",
+    "Guard",
+    "GuardError",
+    "InputError",
+    "Meaning",
+    "ModelError",
+    "Policy",
+    "PolicyError",
+    "PolicyLike",
+    "Reply",
+    "Source",
+    "Span",
+    "Verdict",
+    "load_policy",
+    "verdict_of",
+]

@@ -1,0 +1,87 @@
+"""What a model said, apart from any provider's format."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+
+
+class Answer(BaseModel):
+    """One answer. Wherever one is expected, a plain string or a mapping of these fields will do."""
+
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
+
+    text: str
+    finish_reason: str | None = None
+    logprobs: tuple[Annotated[float, Field(allow_inf_nan=False)], ...] | None = None
+    refused: bool = False
+    """The provider marked the answer as a refusal."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _accept_text(cls, value: Any) -> Any:
+        return {"text": value} if isinstance(value, str | int | float) else value
+
+    @field_validator("logprobs", mode="before")
+    @classmethod
+    def _accept_openai_logprobs(cls, value: Any) -> Any:
+        if isinstance(value, Mapping):
+            value = value.get("content")
+        if isinstance(value, list):
+            return [token.get("logprob") if isinstance(token, Mapping) else token for token in value] or None
+        return value
+
+    @property
+    def cut_off(self) -> bool:
+        """A token limit ended the answer."""
+        return (self.finish_reason or "").lower() in {"length", "max_tokens", "max_output_tokens"}
+
+
+@dataclass(frozen=True)
+class Completion:
+    """A provider's reply to one request: an answer a choice, and what they cost."""
+
+    answers: tuple[Answer, ...]
+    id: str | None = None
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    usd: float | None = None
+
+    @classmethod
+    def from_chat(cls, body: Mapping[str, Any], usd: float | None = None) -> Self:
+        """Read a response in the Chat Completions format."""
+        usage = body.get("usage") or {}
+        return cls(
+            answers=tuple(_answer_of(choice) for choice in body.get("choices") or ()),
+            id=body.get("id"),
+            prompt_tokens=usage.get("prompt_tokens") or 0,
+            completion_tokens=usage.get("completion_tokens") or 0,
+            usd=usd,
+        )
+
+
+def text_of(content: Any) -> str:
+    """The text of a message's content, which is a string or a list of parts. Reasoning and media are left out."""
+    if isinstance(content, str):
+        return content
+    if not isinstance(content, list | tuple):
+        return ""
+    parts = (part.get("text") if _is_text_part(part) else part for part in content)
+    return "\n".join(part for part in parts if isinstance(part, str))
+
+
+def _is_text_part(part: Any) -> bool:
+    return isinstance(part, Mapping) and part.get("type", "text") in {"text", "input_text", "output_text"}
+
+
+def _answer_of(choice: Mapping[str, Any]) -> Answer:
+    message = choice.get("message") or {}
+    # LiteLLM moves `refusal` under `provider_specific_fields`.
+    refusal = message.get("refusal") or (message.get("provider_specific_fields") or {}).get("refusal")
+    return Answer(
+        text=text_of(message.get("content")) or refusal or "",
+        finish_reason=choice.get("finish_reason"),
+        logprobs=choice.get("logprobs"),
+        refused=bool(refusal) or choice.get("finish_reason") == "content_filter",
+    )

@@ -1,0 +1,176 @@
+"""The two drivers of the loop: one blocks, one awaits. Adapters wrap the caller's own call in one."""
+
+import asyncio
+import contextvars
+import random
+import threading
+from collections.abc import Callable
+from types import TracebackType
+from typing import Any, Self
+
+from guard._answer import Answer
+from guard._loop import Case, Loop, advance
+from guard._meter import Meter
+from guard._verdict import Reply, Verdict
+from guard.policy.schema import Policy
+from guard.sampling.endpoints import endpoint
+from guard.sampling.params import provider_runs_tools
+from guard.sampling.pools import TaskPool, ThreadPool
+from guard.sampling.source import AsyncSource, Source, SyncSource
+from guard.text.kind import invites_no_claim
+
+# The event loop holds tasks weakly, so those that outlive their request are held here.
+_background_tasks: set[asyncio.Task[None]] = set()
+
+
+class _Assessing:
+    _pool: ThreadPool | TaskPool
+
+    def __init__(self, case: Case, source: Source[Any], report: Callable[[Case, Answer, Verdict], None]) -> None:
+        self._case = case.skipping(_reason_to_skip(case.policy, source))
+        self._endpoint = endpoint(source.key)
+        self._report = report
+        self._meter: Meter = case.meter
+        self._closed = False
+        self._unfinished = 0
+
+    @property
+    def holds(self) -> bool:
+        """The reply may be changed, so a stream must be held back until `finish` returns."""
+        return self._case.policy.mode == "enforce" and self._case.skipped is None
+
+    def first_token(self) -> None:
+        """Say that the served answer has begun to arrive."""
+        # Small talk is rarely judged, so its samples are drawn only if the reply turns out to be a claim.
+        if not (self._case.skipped or self._endpoint.wary or invites_no_claim(self._case.prompt)):
+            self._pool.request(self._case.policy.sampling.max_samples)
+
+    def _enter(self) -> None:
+        if self._case.policy.sampling.start == "together":
+            self.first_token()
+
+    def _begin(self, answer: Answer, response_id: str | None) -> Loop:
+        self._meter.start()
+        return self._case.run(answer, response_id)
+
+    def _deferred(self, answer: Answer) -> Reply | None:
+        if not self._case.policy.background or self._case.skipped:
+            return None
+        return Reply(answer.text, Verdict(status="unassessed", reason="The answer is assessed in the background."))
+
+    def _note(self, error: BaseException | None) -> None:
+        if error is not None:
+            self._endpoint.note(error)
+
+
+class Assessment(_Assessing):
+    """Entering sends the samples, `finish` judges each served answer, and leaving cancels what is left."""
+
+    _pool: ThreadPool
+
+    def __init__(self, case: Case, source: SyncSource, report: Callable[[Case, Answer, Verdict], None]) -> None:
+        super().__init__(case, source, report)
+        self._pool = ThreadPool(source, case.policy.sampling, case.meter)
+        self._later: list[tuple[Answer, Loop]] = []
+
+    def __enter__(self) -> Self:
+        self._enter()
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
+        self.close(error)
+
+    def finish(self, answer: Answer, response_id: str | None = None) -> Reply:
+        """Call it once a choice. `response_id` lets the guard see that a sample is a cached copy."""
+        loop = self._begin(answer, response_id)
+        if reply := self._deferred(answer):
+            self._later.append((answer, loop))
+            return reply
+        return self._drive(answer, loop)
+
+    def close(self, error: BaseException | None = None) -> None:
+        """Pass the error of the caller's own call, if it failed: after a 429, samples give way."""
+        self._note(error)
+        if self._closed:
+            return
+        self._closed = True
+        if self._later:
+            # Not a daemon: a script that ends at once still gets its verdict.
+            threading.Thread(target=contextvars.copy_context().run, args=(self._wind_up,), name="guard").start()
+        else:
+            self._wind_up()
+
+    def _wind_up(self) -> None:
+        try:
+            for answer, loop in self._later:
+                self._drive(answer, loop)
+        finally:
+            self._meter.cancel()
+
+    def _drive(self, answer: Answer, loop: Loop) -> Reply:
+        step = advance(loop, None)
+        while not isinstance(step, Reply):
+            step = advance(loop, self._pool.collect(step.total))
+        self._report(self._case, answer, step.verdict)
+        return step
+
+
+class AsyncAssessment(_Assessing):
+    """The same for asyncio. The judge works on a thread, so the event loop stays free."""
+
+    _pool: TaskPool
+
+    def __init__(self, case: Case, source: AsyncSource, report: Callable[[Case, Answer, Verdict], None]) -> None:
+        super().__init__(case, source, report)
+        self._pool = TaskPool(source, case.policy.sampling, case.meter)
+        self._later: list[tuple[Answer, Loop]] = []
+
+    async def __aenter__(self) -> Self:
+        self._enter()
+        return self
+
+    async def __aexit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
+        await self.aclose(error)
+
+    async def finish(self, answer: Answer, response_id: str | None = None) -> Reply:
+        loop = self._begin(answer, response_id)
+        if reply := self._deferred(answer):
+            self._later.append((answer, loop))
+            return reply
+        return await self._drive(answer, loop)
+
+    async def aclose(self, error: BaseException | None = None) -> None:
+        self._note(error)
+        if self._closed:
+            return
+        self._closed = True
+        if self._later:
+            task = asyncio.create_task(self._wind_up(), name="guard")
+            _background_tasks.add(task)
+            task.add_done_callback(_background_tasks.discard)
+        else:
+            await self._wind_up()
+
+    async def _wind_up(self) -> None:
+        try:
+            for answer, loop in self._later:
+                await self._drive(answer, loop)
+        finally:
+            self._meter.cancel()
+            await self._pool.cancel()
+
+    async def _drive(self, answer: Answer, loop: Loop) -> Reply:
+        step = await asyncio.to_thread(advance, loop, None)
+        while not isinstance(step, Reply):
+            step = await asyncio.to_thread(advance, loop, await self._pool.collect(step.total))
+        self._report(self._case, answer, step.verdict)
+        return step
+
+
+def _reason_to_skip(policy: Policy, source: Source[Any]) -> str | None:
+    # The system's generator, since an app that seeds `random` would always skip the same requests.
+    if random.SystemRandom().random() >= policy.assess_fraction:
+        return "The request fell outside the policy's assess_fraction."
+    if policy.sampling.max_samples and provider_runs_tools(source.params) and not policy.sampling.repeat_provider_tools:
+        return "The provider runs tools for this request, so it was not repeated."
+    return None

@@ -1,0 +1,27 @@
+"""The exceptions that the guard raises. A provider's errors on the caller's own call are never wrapped."""
+
+
+class GuardError(Exception):
+    """The base of every error that the guard raises."""
+
+
+class PolicyError(GuardError, ValueError):
+    """A policy cannot be found, read or understood."""
+
+
+class InputError(GuardError, ValueError):
+    """A prompt, answer or record is malformed or past a limit."""
+
+
+class ModelError(GuardError):
+    """An embedded chat model or a judge cannot be loaded or used."""
+
+
+class AssessmentError(GuardError):
+    """All evidence about a claim failed, and the policy says `on_error: raise`."""
+
+
+def first_line(error: BaseException, limit: int = 240) -> str:
+    """Another library's error, shortened to fit in a one-line message."""
+    lines = str(error).strip().splitlines() or [type(error).__name__]
+    return lines[0][:limit].rstrip(". ")

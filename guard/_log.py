@@ -1,0 +1,37 @@
+"""One structured event a verdict. As a library we configure no logging."""
+
+import logging
+from typing import Any
+
+import structlog
+
+from guard._verdict import Verdict
+
+_FIELDS = {
+    "action",
+    "would",
+    "kind",
+    "confidence",
+    "status",
+    "rule",
+    "error",
+    "semantic_entropy",
+    "samples_used",
+    "cost",
+}
+
+
+def logger() -> Any:
+    if structlog.is_configured():
+        return structlog.get_logger("guard")
+    # Unconfigured, structlog prints every event on standard output, which belongs to the app.
+    return structlog.wrap_logger(
+        logging.getLogger("guard"),
+        processors=[structlog.stdlib.filter_by_level, structlog.processors.KeyValueRenderer(key_order=["event"])],
+        wrapper_class=structlog.stdlib.BoundLogger,
+    )
+
+
+def log_verdict(verdict: Verdict, **text: str) -> None:
+    log = logger().warning if verdict.error else logger().info
+    log("verdict", **verdict.model_dump(include=_FIELDS), **text)

@@ -1,0 +1,37 @@
+"""The `guard` command. Results go to standard output; progress, logs and errors to standard error."""
+
+import os
+import sys
+import warnings
+
+import typer
+
+from guard._errors import GuardError
+from guard.cli.ask import ask
+from guard.cli.check import check
+from guard.cli.score import score
+from guard.cli.terminal import configure_logging, report_error
+
+app = typer.Typer(
+    help="Forward a chat model's answer with its confidence, abstain, or ask the user to clarify.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (ask, score, check):
+    app.command()(command)
+
+
+def main() -> None:
+    # LiteLLM would fetch its price list, and the libraries would print their advice to developers.
+    os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")
+    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+    if not sys.warnoptions:
+        warnings.simplefilter("ignore")
+    configure_logging(verbose=False)
+    try:
+        app()
+    except GuardError as error:
+        report_error(str(error))
+        sys.exit(1)

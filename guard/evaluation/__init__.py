@@ -1,0 +1,1 @@
+"""Records, and measuring the guard on them."""

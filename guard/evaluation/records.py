@@ -1,0 +1,86 @@
+"""Reading records: one JSON object a line."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, BinaryIO, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+
+from guard._answer import Answer
+from guard._errors import InputError
+from guard._limits import MAX_RECORD_BYTES
+from guard._prompt import Messages
+
+
+class Record(BaseModel):
+    """What scoring reads. The labels, `gold` and `correct`, are left out so that it cannot."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    id: str | int | float | None = None
+    question: str | None = None
+    messages: list[dict[str, Any]] | None = None
+    answer: Answer
+    samples: list[Answer | None] | None = None
+
+    @model_validator(mode="after")
+    def _has_a_prompt(self) -> Self:
+        if self.question is None and not self.messages:
+            raise ValueError("has neither 'question' nor 'messages'")
+        return self
+
+    @property
+    def prompt(self) -> Messages:
+        return self.messages or self.question or ""
+
+    @property
+    def answers(self) -> list[Answer]:
+        """The samples; a null stands for one that failed, and counts as an empty one."""
+        return [sample or Answer(text="") for sample in self.samples or ()]
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int
+    content: bytes
+
+    def record(self) -> Record:
+        """Raises InputError, whose message goes after the line's number."""
+        if len(self.content) > MAX_RECORD_BYTES:
+            raise InputError(f"longer than a record may be ({MAX_RECORD_BYTES // 2**20} MiB).")
+        try:
+            data = json.loads(self.content.decode("utf-8-sig"))
+        except UnicodeDecodeError:
+            raise InputError("not UTF-8 text. Save the file as UTF-8.") from None
+        except (ValueError, RecursionError) as error:
+            cause = f"{error.msg}, column {error.colno}" if isinstance(error, json.JSONDecodeError) else "too large"
+            raise InputError(f"not valid JSON ({cause}). Each line must hold one whole JSON object.") from None
+        if not isinstance(data, dict):
+            raise InputError("not a JSON object. Write one record a line, with no list around them.")
+        try:
+            # An exact key wins over one that differs from it in case alone.
+            return Record.model_validate({key.strip().lower(): value for key, value in data.items()} | data)
+        except ValidationError as error:
+            raise InputError(_explain(error.errors()[0])) from None
+
+
+def lines(file: BinaryIO) -> Iterator[Line]:
+    """The lines that are not blank, one in memory at a time."""
+    for number, content in enumerate(iter(lambda: file.readline(MAX_RECORD_BYTES + 1), b""), 1):
+        rest = content
+        while len(rest) > MAX_RECORD_BYTES and not rest.endswith(b"\n"):
+            rest = file.readline(MAX_RECORD_BYTES + 1)
+        if content.strip(b" \t\r\n\xef\xbb\xbf"):
+            yield Line(number, content)
+
+
+def _explain(problem: Any) -> str:
+    key = ".".join(str(part) for part in problem["loc"] if part != "str")
+    if problem["type"] == "missing":
+        return f"the record has no {key!r}. Add it."
+    if problem["type"] == "value_error":
+        return f"the record {problem['ctx']['error']}. Add one."
+    if problem["type"] == "model_type":
+        return f"{key!r} should be text, or an object with 'text'."
+    return f"{key!r} {problem['msg'].removeprefix('Input ')}."

@@ -1,0 +1,1 @@
+"""When two answers mean the same."""

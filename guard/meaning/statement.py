@@ -1,0 +1,28 @@
+"""An answer's gist, with the forms in which the cascade compares it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from guard.text.figures import Figure, figures
+from guard.text.words import content_words, normalise, tokens
+
+
+@dataclass(frozen=True)
+class Statement:
+    text: str
+
+    @cached_property
+    def key(self) -> str:
+        return normalise(self.text)
+
+    @cached_property
+    def tokens(self) -> tuple[str, ...]:
+        return tuple(word for word in tokens(self.text) if word != "the")
+
+    @cached_property
+    def figures(self) -> list[Figure]:
+        return figures(self.text)
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return content_words(self.text)

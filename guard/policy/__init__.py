@@ -1,0 +1,1 @@
+"""Policies: their schema, their files and their rules."""

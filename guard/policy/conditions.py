@@ -1,0 +1,58 @@
+"""The keys of a rule's `when`: how each is tested, and how it reads."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from guard._verdict import Verdict
+from guard.policy.schema import When
+
+
+@dataclass(frozen=True)
+class _Threshold:
+    label: str
+    side: str
+    figure: Callable[[Verdict], float | None]
+
+    def holds(self, verdict: Verdict, limit: float) -> bool:
+        figure = self.figure(verdict)
+        return figure is not None and (figure < limit if self.side == "below" else figure > limit)
+
+
+def _lowest_support(verdict: Verdict) -> float | None:
+    return min((span.support for span in verdict.spans if span.support is not None), default=None)
+
+
+_THRESHOLDS = {
+    "confidence_below": _Threshold("confidence", "below", lambda verdict: verdict.confidence),
+    "entropy_above": _Threshold("semantic entropy", "above", lambda verdict: verdict.semantic_entropy),
+    "verbal_confidence_below": _Threshold("verbal confidence", "below", lambda verdict: verdict.verbal_confidence),
+    "underspecified_above": _Threshold("underspecification", "above", lambda v: v.signals.get("underspecified")),
+    "support_below": _Threshold("a sentence's support from the context", "below", _lowest_support),
+}
+
+
+def holds(when: When, verdict: Verdict) -> bool:
+    return (
+        verdict.kind in (when.kind or ("claim",))
+        and verdict.status in (when.status or ("ok", "degraded"))
+        and all(threshold.holds(verdict, limit) for threshold, limit in _thresholds(when))
+    )
+
+
+def in_words(when: When) -> str:
+    """ "confidence is below 0.5 and the status is degraded"; empty for a rule without conditions."""
+    parts = [f"{threshold.label} is {threshold.side} {limit:g}" for threshold, limit in _thresholds(when)]
+    parts += [f"the kind of reply is {' or '.join(when.kind)}"] if when.kind else []
+    parts += [f"the status is {' or '.join(when.status)}"] if when.status else []
+    return " and ".join(parts)
+
+
+def _thresholds(when: When) -> list[tuple[_Threshold, Any]]:
+    named = [(threshold, getattr(when, key)) for key, threshold in _THRESHOLDS.items()]
+    fields = [(_field(pointer), limit) for pointer, limit in (when.field_below or {}).items()]
+    return [(threshold, limit) for threshold, limit in named + fields if limit is not None]
+
+
+def _field(pointer: str) -> _Threshold:
+    return _Threshold(f"confidence in {pointer or 'the whole value'}", "below", lambda v: v.fields.get(pointer))

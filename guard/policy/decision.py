@@ -1,0 +1,50 @@
+"""From the figures to an action, and from the action to the reply."""
+
+from dataclasses import dataclass
+
+from guard._answer import Answer
+from guard._errors import AssessmentError
+from guard._verdict import Reply, Verdict
+from guard.policy.conditions import holds, in_words
+from guard.policy.schema import Policy, Rule
+from guard.text.markup import is_json
+
+MESSAGES = {
+    "abstain": "I can't answer that reliably.",
+    "clarify": "Could you say a little more about what you mean, so that I can answer reliably?",
+}
+CAVEAT = "I'm not certain of this, so please check it before you rely on it."
+
+
+@dataclass(frozen=True)
+class Decision:
+    rule: Rule
+    name: str | None = None
+
+
+def decide(policy: Policy, figures: Verdict) -> Decision:
+    """The first rule that matches; for a claim whose evidence failed, `on_error`; otherwise forward."""
+    for number, rule in enumerate(policy.rules, 1):
+        if holds(rule.when, figures):
+            return Decision(rule, rule.name or f"rule {number}: {in_words(rule.when) or 'otherwise'}")
+    if figures.status != "unassessed" or figures.error is None:
+        return Decision(Rule(then="forward"))
+    if policy.on_error == "raise" and policy.mode == "enforce":
+        raise AssessmentError(f"The answer could not be assessed. {figures.error}")
+    return Decision(Rule(then="forward" if policy.on_error == "forward" else "abstain"), "on_error")
+
+
+def enact(policy: Policy, decision: Decision, figures: Verdict, served: Answer, structured: bool) -> Reply:
+    """`structured` says that the caller will parse the reply, so no prose may be written into it."""
+    rule = decision.rule
+    verdict = figures.model_copy(update={"rule": decision.name, "reveal_withheld": policy.reveal_withheld})
+    if policy.mode == "observe":
+        return Reply(served.text, verdict.model_copy(update={"would": rule.then}))
+    if rule.then == "forward":
+        if not rule.caveat or structured or is_json(served.text):
+            return Reply(served.text, verdict)
+        return Reply(f"{served.text}\n\n{CAVEAT if rule.caveat is True else rule.caveat}", verdict)
+    message = rule.message or MESSAGES[rule.then]
+    question = message if rule.then == "clarify" else None
+    verdict = verdict.model_copy(update={"action": rule.then, "withheld": served.text, "clarification": question})
+    return Reply("", verdict, refusal=message) if structured else Reply(message, verdict)

@@ -1,0 +1,59 @@
+"""A policy in words."""
+
+from guard.policy.conditions import in_words
+from guard.policy.decision import CAVEAT, MESSAGES
+from guard.policy.schema import Policy, Rule, When
+
+_ON_ERROR = {
+    "forward": "it is forwarded, marked unassessed",
+    "abstain": "the guard abstains",
+    "raise": "the guard raises AssessmentError",
+}
+
+
+def describe(policy: Policy) -> list[str]:
+    sampling = policy.sampling
+    if sampling.max_samples:
+        lines = [
+            f"Draws up to {sampling.max_samples} samples at temperature {sampling.temperature:g}, "
+            f"and waits at most {sampling.deadline_s:g} s for the verdict.",
+            f"Compares meanings with {policy.judge.llm or policy.judge.nli}.",
+        ]
+    else:
+        lines = ["Draws no samples: it reads only the answer's hedges and token probabilities."]
+    if policy.assess_fraction < 1:
+        lines.append(f"Assesses {policy.assess_fraction:.0%} of requests, and forwards the rest unassessed.")
+    if policy.mode == "observe":
+        lines.append("Never changes a reply: the verdict only reports what the rules would do.")
+    if policy.background:
+        lines.append("Never delays a reply: the verdict goes only to on_verdict and the log.")
+    lines += [f"  {number}. {_rule(rule)}" for number, rule in enumerate(policy.rules, 1)]
+    lines.append("Whatever no rule matches is forwarded.")
+    if policy.mode == "enforce":
+        lines.append(f"When all evidence about a claim fails, {_ON_ERROR[policy.on_error]}.")
+    return lines
+
+
+def warnings(policy: Policy) -> list[str]:
+    """What is valid and probably not meant."""
+    found = [] if policy.rules else ["There are no rules, so nothing is withheld. Add some, or 'extends: balanced'."]
+    after_catch_all = False
+    for number, rule in enumerate(policy.rules, 1):
+        reaches_further = set(rule.when.kind or ()) - {"claim"} or "unassessed" in (rule.when.status or ())
+        if after_catch_all and not reaches_further:
+            found.append(f"Rule {number} never fires: an earlier rule has no conditions.")
+        if rule.when.entropy_above is not None and not policy.sampling.max_samples:
+            found.append(f"Rule {number} never fires: entropy needs samples.")
+        if rule.when.underspecified_above is not None:
+            found.append(f"Rule {number} never fires: this version does not measure underspecification.")
+        after_catch_all |= rule.when == When()
+    return found
+
+
+def _rule(rule: Rule) -> str:
+    condition = f"If {in_words(rule.when)}" if in_words(rule.when) else "For any other claim"
+    if rule.then != "forward":
+        return f'{condition}: {rule.then}, saying "{rule.message or MESSAGES[rule.then]}"'
+    if rule.caveat:
+        return f'{condition}: forward, adding "{CAVEAT if rule.caveat is True else rule.caveat}"'
+    return f"{condition}: forward."

@@ -1,0 +1,118 @@
+"""Finding a policy, following its `extends`, and explaining what is wrong with it."""
+
+import os
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from pydantic import ValidationError
+
+from guard._errors import PolicyError
+from guard._limits import MAX_EXTENDS, MAX_POLICY_BYTES
+from guard.policy.document import Document, Location, parse
+from guard.policy.schema import JudgeSettings, Policy, Rule, Sampling, When
+
+PRESETS = ("balanced", "strict", "observe", "single-call")
+PolicyLike: TypeAlias = str | os.PathLike[str] | Policy | Mapping[str, Any]
+
+_SECTIONS: dict[str, Any] = {"": Policy, "sampling": Sampling, "judge": JudgeSettings, "rules": Rule, "when": When}
+
+
+def load_policy(policy: PolicyLike | None = None) -> Policy:
+    """A preset's name, a file, a mapping or a Policy, with its `extends` merged in.
+
+    With none given, the environment's GUARD_POLICY, or else `balanced`.
+    """
+    if isinstance(policy, Policy):
+        if policy.extends is None:
+            return policy
+        policy = policy.model_dump(exclude_unset=True)
+    if isinstance(policy, Mapping):
+        return _resolve(Document("The policy", policy), Path(), ())
+    if policy is None:
+        policy = os.environ.get("GUARD_POLICY") or "balanced"
+    return _resolve(*_read(os.fspath(policy), Path()), ())
+
+
+def _read(name: str, folder: Path) -> tuple[Document, Path]:
+    if name.lower() in PRESETS:
+        return parse(name.lower(), (files("guard_policies") / f"{name.lower()}.yaml").read_bytes()), folder
+    path = folder / os.path.expanduser(name)
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_POLICY_BYTES + 1)
+    except OSError as error:
+        raise PolicyError(
+            f"Cannot read the policy {str(path)!r}: {error.strerror}.{_suggestion(name, PRESETS, 0.6)} "
+            f"Give a YAML file or one of {', '.join(PRESETS)}."
+        ) from None
+    return parse(str(path), content), path.parent
+
+
+def _resolve(document: Document, folder: Path, children: tuple[str, ...]) -> Policy:
+    # Each file is checked alone first, so that a mistake is reported where it was made.
+    own = _validated(document, document.data)
+    data = own.model_dump(exclude_unset=True, exclude={"extends"})
+    if "nli" in own.judge.model_fields_set and (folder / own.judge.nli).is_dir():
+        data["judge"]["nli"] = str((folder / own.judge.nli).resolve())
+    if own.extends is not None:
+        place, identity = document.place(("extends",)), os.path.realpath(document.name)
+        if identity in children or len(children) >= MAX_EXTENDS:
+            raise PolicyError(f"{place}: extends goes in a circle, or through over {MAX_EXTENDS} files. Remove one.")
+        try:
+            parent = _read(own.extends, folder)
+        except PolicyError as error:
+            raise PolicyError(f"{place}: {error}") from None
+        data = _merged(_resolve(*parent, (*children, identity)).model_dump(exclude_unset=True), data)
+    return _validated(document, data)
+
+
+def _merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        **base,
+        **{key: _merged(base.get(key, {}), new) if isinstance(new, Mapping) else new for key, new in changes.items()},
+    }
+
+
+def _validated(document: Document, data: Mapping[str, Any]) -> Policy:
+    try:
+        return Policy.model_validate(data)
+    except ValidationError as error:
+        # A misspelt key also leaves the right one missing; the misspelling is the cause.
+        problem = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
+        location: Location = problem["loc"]
+        keys = [part for part in location if isinstance(part, str) and part not in {"bool", "str", "[key]"}]
+        if problem["type"] == "extra_forbidden":
+            explanation = _unknown_key(keys[-1], keys[-2] if len(keys) > 1 else "")
+        else:
+            explanation = _wrong_value(".".join(keys), problem)
+        raise PolicyError(f"{document.place(location)}: {explanation}") from None
+
+
+def _unknown_key(key: str, section: str) -> str:
+    known = _SECTIONS[section].model_fields
+    homes = [name for name, model in _SECTIONS.items() if key in model.model_fields]
+    if homes and not get_close_matches(key, known, cutoff=0.8):
+        where = f"under {homes[0]!r}" if homes[0] else "at the top level"
+        return f"unknown key {key!r} here. It belongs {where}; check the indentation."
+    return f"unknown key {key!r}.{_suggestion(key, known, 0)}"
+
+
+def _wrong_value(key: str, problem: Any) -> str:
+    wanted = {
+        "missing": "is missing",
+        "model_type": "should hold keys and values",
+        "tuple_type": "should be a list, each item after a dash",
+        "string_pattern_mismatch": "should be a JSON Pointer, such as /amount",
+    }.get(problem["type"]) or problem["msg"].removeprefix("Input ").removeprefix("Value error, ")
+    if problem["type"] == "value_error":
+        return f"{wanted}."
+    given = "" if isinstance(problem["input"], Mapping | list) else f", not {str(problem['input'])[:60]!r}"
+    return f"{key} {wanted}{given}."
+
+
+def _suggestion(word: str, known: Iterable[str], cutoff: float) -> str:
+    nearest = get_close_matches(word, list(known), n=1, cutoff=cutoff)
+    return f" Did you mean {nearest[0]!r}?" if nearest else ""

@@ -1,0 +1,131 @@
+"""What a policy may say. `policies/policy.schema.json` is generated from this (`make schema`)."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self, TypeAlias
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema, model_validator
+
+from guard._limits import MAX_SAMPLES
+from guard._verdict import Action, Kind, Status
+
+
+def _lower(value: Any) -> Any:
+    return value.lower() if isinstance(value, str) else value
+
+
+def _listed(value: Any) -> Any:
+    return [_lower(item) for item in (value if isinstance(value, list | tuple) else [value])]
+
+
+def _one_or_more(choices: Any) -> WithJsonSchema:
+    one = {"enum": list(choices.__args__)}
+    return WithJsonSchema({"anyOf": [one, {"type": "array", "items": one, "minItems": 1}]})
+
+
+_AnyCase = BeforeValidator(_lower)
+_Share: TypeAlias = Annotated[float, Field(ge=0, le=1)]
+_Pointer: TypeAlias = Annotated[str, Field(pattern=r"^(/.*)?$")]
+_Kinds: TypeAlias = Annotated[tuple[Kind, ...], Field(min_length=1), BeforeValidator(_listed), _one_or_more(Kind)]
+_Statuses: TypeAlias = Annotated[
+    tuple[Status, ...], Field(min_length=1), BeforeValidator(_listed), _one_or_more(Status)
+]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
+
+
+class When(Section):
+    """Conditions that must all hold. One about a figure that is null does not hold."""
+
+    confidence_below: _Share | None = None
+    entropy_above: Annotated[float, Field(ge=0)] | None = None
+    """Semantic entropy, in nats."""
+    verbal_confidence_below: _Share | None = None
+    underspecified_above: _Share | None = None
+    support_below: _Share | None = None
+    """The support from the context of the least supported sentence."""
+    field_below: Annotated[Mapping[_Pointer, _Share], Field(min_length=1)] | None = None
+    """Confidence by JSON Pointer into a JSON answer or a tool call's arguments."""
+    kind: _Kinds | None = None
+    """A reply that is not a claim matches only rules that name its kind."""
+    status: _Statuses | None = None
+    """An unassessed claim matches only rules that name that status."""
+
+
+class Rule(Section):
+    """The first rule that matches decides."""
+
+    name: str | None = None
+    """Shown as the verdict's `rule`, in place of the rule's position and conditions."""
+    when: When = When()
+    then: Annotated[Action, _AnyCase]
+    message: Annotated[str, Field(min_length=1)] | None = None
+    """What the user is told or asked in place of the answer."""
+    caveat: bool | str = False
+    """Adds a warning to a forwarded answer: true for the usual one, or its text."""
+
+    @model_validator(mode="after")
+    def _keys_suit_the_action(self) -> Self:
+        if self.then == "forward" and self.message:
+            raise ValueError("a forward rule shows no message; write the text as its caveat")
+        if self.then != "forward" and self.caveat:
+            raise ValueError("only a forward rule can have a caveat; write the text as its message")
+        return self
+
+
+class Sampling(Section):
+    """How further answers are drawn."""
+
+    max_samples: int = Field(default=10, ge=0, le=MAX_SAMPLES)
+    temperature: float = Field(default=1.0, gt=0, le=2)
+    """Of the samples alone. At 0 they would all be the same, which would read as certainty."""
+    deadline_s: float = Field(default=30, gt=0, le=3600)
+    """The longest that a caller waits for the verdict once its own answer is there."""
+    retries: int = Field(default=2, ge=0, le=10)
+    start: Annotated[Literal["together", "after_first_token"], _AnyCase] = "together"
+    """after_first_token lets a provider's prompt cache serve the samples."""
+    use_n: bool = False
+    """Ask for all samples in one request, which saves prompt tokens where the provider honours `n`."""
+    repeat_provider_tools: bool = False
+    """Sample a request even if the provider runs tools for it, such as a web search."""
+
+
+class JudgeSettings(Section):
+    """Who decides whether two answers mean the same."""
+
+    nli: str = Field(default="cross-encoder/nli-deberta-v3-small", min_length=1)
+    """An NLI model's hub id or folder."""
+    llm: str | None = None
+    """A chat model, by its LiteLLM name, to use in place of the NLI model."""
+    api_base: str | None = None
+    """Where to reach that chat model."""
+
+
+class Policy(Section):
+    """What the guard does with an answer."""
+
+    version: Literal[1] = 1
+    extends: str | None = None
+    """A preset's name or a file. Mappings merge; a list, such as rules, replaces."""
+    mode: Annotated[Literal["enforce", "observe"], _AnyCase] = "enforce"
+    """observe never changes a reply, and reports in `would` what the rules would have done."""
+    background: bool = False
+    """With mode observe: return at once, and give the verdict only to `on_verdict` and the log."""
+    sampling: Sampling = Sampling()
+    judge: JudgeSettings = JudgeSettings()
+    assess_fraction: _Share = 1.0
+    """The share of requests that is assessed. The rest is forwarded, marked unassessed."""
+    rules: tuple[Rule, ...] = ()
+    on_error: Annotated[Literal["forward", "abstain", "raise"], _AnyCase] = "forward"
+    """Decides for a claim about which all evidence failed."""
+    reveal_withheld: bool = False
+    """Keep a withheld answer and its samples in the serialised verdict."""
+    log_text: bool = False
+    """Put the question and the answer in the log."""
+
+    @model_validator(mode="after")
+    def _background_changes_nothing(self) -> Self:
+        if self.background and self.mode != "observe" and self.extends is None:
+            raise ValueError("background: true cannot withhold a reply; add extends: observe, or mode: observe")
+        return self

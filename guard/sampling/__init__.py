@@ -1,0 +1,1 @@
+"""Drawing independent answers to a request."""

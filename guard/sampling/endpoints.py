@@ -1,0 +1,42 @@
+"""What is remembered of each endpoint between requests: the parameters that it refuses, and its rate limit."""
+
+import time
+from dataclasses import dataclass
+from functools import lru_cache
+
+from guard.sampling.faults import retry_after, status_of
+
+_DEFAULT_PAUSE_S = 1.0
+_LONGEST_PAUSE_S = 120.0
+# Rate limits are mostly counted by the minute.
+_WARY_S = 60.0
+
+
+@dataclass
+class Endpoint:
+    refused: frozenset[str] = frozenset()
+    _resume_at: float = 0.0
+    _wary_until: float = 0.0
+
+    def note(self, error: BaseException) -> None:
+        """Learn from a failed call, the caller's own or a sample."""
+        if status_of(error) == 429:
+            asked = retry_after(error)
+            pause = _DEFAULT_PAUSE_S if asked is None else min(asked, _LONGEST_PAUSE_S)
+            self._resume_at = max(self._resume_at, time.monotonic() + pause)
+            self._wary_until = self._resume_at + _WARY_S
+
+    @property
+    def pause(self) -> float:
+        """Seconds for which no sample may be sent."""
+        return max(0.0, self._resume_at - time.monotonic())
+
+    @property
+    def wary(self) -> bool:
+        """The limit was hit lately, so samples wait until their caller's own call is through."""
+        return time.monotonic() < self._wary_until
+
+
+@lru_cache(maxsize=1024)
+def endpoint(key: str) -> Endpoint:
+    return Endpoint()

@@ -1,0 +1,104 @@
+"""A transformers chat model in this process."""
+
+import asyncio
+import threading
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from guard._answer import Answer, Completion, text_of
+from guard._errors import InputError, ModelError
+from guard._meter import Deadline
+from guard._torch import load_pretrained
+
+# Under their built-in system prompts, small models ramble and decline at random.
+_DEFAULT_SYSTEM = "Answer the question in one short sentence."
+
+
+class Options(BaseModel):
+    """The parameters that an embedded model takes. Without a temperature it gives its greedy answer."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    messages: list[Mapping[str, Any]]
+    n: int = Field(default=1, ge=1)
+    temperature: float = Field(default=0, ge=0)
+    # The long tail of a small model is noise, which would read as doubt.
+    top_p: float = Field(default=0.9, gt=0, le=1)
+    top_k: int = Field(default=50, ge=1)
+    max_tokens: int = Field(default=256, ge=1)
+    max_completion_tokens: int | None = Field(default=None, ge=1)
+    seed: int | None = None
+    logprobs: bool = True
+
+
+class LocalModel:
+    """Loads once, and generates for one request at a time."""
+
+    takes_n = True
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self._loading = threading.Lock()
+        self._generating = threading.Lock()
+        self._loaded: tuple[Any, Any] | None = None
+
+    def load(self) -> tuple[Any, Any]:
+        with self._loading:
+            if self._loaded is None:
+                tokenizer, model = load_pretrained("AutoModelForCausalLM", self.name, "chat model")
+                if not tokenizer.chat_template:
+                    raise ModelError(f"{self.name!r} has no chat template. Name an instruction-tuned model.")
+                self._loaded = tokenizer, model
+            return self._loaded
+
+    def complete(self, params: Mapping[str, Any], deadline: Deadline | None = None) -> Completion:
+        from guard.sampling.generation import generate
+
+        options = _options(params)
+        tokenizer, model = self.load()
+        with self._generating:
+            prompt = tokenizer.apply_chat_template(_chat(options), add_generation_prompt=True, return_dict=False)
+            room = getattr(model.config, "max_position_embeddings", 1 << 20) - len(prompt)
+            if room < 1:
+                raise InputError(f"The prompt's {len(prompt)} tokens do not fit in {self.name!r}. Shorten it.")
+            limit = min(room, options.max_completion_tokens or options.max_tokens)
+            rows = generate(model, prompt, _end_tokens(tokenizer, model), limit, options, deadline)
+            answers = tuple(
+                Answer(
+                    text=tokenizer.decode(row.tokens, skip_special_tokens=True).strip(),
+                    finish_reason="stop" if row.finished else "length",
+                    logprobs=tuple(row.logprobs),
+                )
+                for row in rows
+            )
+        return Completion(answers, None, len(prompt), sum(len(row.tokens) for row in rows), usd=0.0)
+
+    async def acomplete(self, params: Mapping[str, Any], deadline: Deadline | None = None) -> Completion:
+        return await asyncio.to_thread(self.complete, params, deadline)
+
+
+def _options(params: Mapping[str, Any]) -> Options:
+    try:
+        return Options.model_validate({name: value for name, value in params.items() if value is not None})
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise InputError(
+            f"An embedded model cannot take this {problem['loc'][0]!r}. It takes {', '.join(Options.model_fields)}; "
+            "for a server, name the model as LiteLLM does, such as openai/NAME."
+        ) from None
+
+
+def _chat(options: Options) -> list[dict[str, str]]:
+    chat = [
+        {"role": str(message.get("role")).replace("developer", "system"), "content": text_of(message.get("content"))}
+        for message in options.messages
+    ]
+    has_system = any(message["role"] == "system" for message in chat)
+    return chat if has_system else [{"role": "system", "content": _DEFAULT_SYSTEM}, *chat]
+
+
+def _end_tokens(tokenizer: Any, model: Any) -> set[int]:
+    configured = model.generation_config.eos_token_id
+    return {tokenizer.eos_token_id, *(configured if isinstance(configured, list) else [configured])} - {None}

@@ -1,0 +1,38 @@
+"""From a model's name to the model."""
+
+import threading
+from collections.abc import Mapping
+from typing import Any, Protocol
+
+from guard._answer import Completion
+from guard._meter import Deadline
+from guard.sampling.local import LocalModel
+from guard.sampling.remote import RemoteModel
+
+DEFAULT_MODEL = "local/HuggingFaceTB/SmolLM2-360M-Instruct"
+
+_embedded: dict[str, LocalModel] = {}
+_lock = threading.Lock()
+
+
+class ChatModel(Protocol):
+    name: str
+    takes_n: bool
+
+    def load(self) -> object: ...
+
+    def complete(self, params: Mapping[str, Any], deadline: Deadline | None = None) -> Completion: ...
+
+    async def acomplete(self, params: Mapping[str, Any], deadline: Deadline | None = None) -> Completion: ...
+
+
+def chat_model(name: str | None) -> ChatModel:
+    name = name or DEFAULT_MODEL
+    if not name.startswith("local/"):
+        return RemoteModel(name)
+    with _lock:
+        return _embedded.setdefault(name, LocalModel(name.removeprefix("local/")))
+
+
+def endpoint_key(model: ChatModel, params: Mapping[str, Any]) -> str:
+    return f"{params.get('api_base') or params.get('base_url')} {model.name}"

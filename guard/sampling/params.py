@@ -1,0 +1,55 @@
+"""Reading the caller's parameters, and turning them into a sample's."""
+
+from collections.abc import Mapping
+from typing import Any
+
+# Each of these can make all samples the same, which would read as certainty.
+_NARROWING = frozenset({"seed", "random_seed", "top_p", "top_k", "min_p", "typical_p", "topP", "topK", "do_sample"})
+_CALLERS_OWN = frozenset({"n", "best_of", "stream", "stream_options", "temperature", "prediction"})
+_NESTED = frozenset({"extra_body", "options", "generation_config", "generationConfig", "model_kwargs"})
+_HEADERS = frozenset({"extra_headers", "headers", "default_headers"})
+
+
+def independent(params: Mapping[str, Any], temperature: float) -> dict[str, Any]:
+    """The parameters of a request whose answer owes nothing to any other's."""
+    sample = _without_narrowing(params) | {"temperature": temperature}
+    return sample | {"store": False} if sample.get("store") else sample
+
+
+def _without_narrowing(params: Mapping[str, Any]) -> dict[str, Any]:
+    kept = {}
+    for name, value in params.items():
+        if value is None or name in _NARROWING or name in _CALLERS_OWN:
+            continue
+        if name in _NESTED and isinstance(value, Mapping):
+            value = _without_narrowing(value)
+        elif name in _HEADERS and isinstance(value, Mapping):
+            value = {header: text for header, text in value.items() if "idempotency" not in header.lower()}
+        kept[name] = value
+    return kept
+
+
+def provider_runs_tools(params: Mapping[str, Any]) -> bool:
+    """The provider itself would search, run code or call a server, so each repeat has effects and a price."""
+    params = {**params, **(params.get("extra_body") or {})}
+    run_by_caller = ("function", "custom", "namespace", "computer", "bash", "text_editor", "local_shell", "apply_patch")
+    tools = [tool for tool in params.get("tools") or () if isinstance(tool, Mapping)]
+    # Gemini's own tools have no type, as in {"googleSearch": {}}; neither have Anthropic's plain functions.
+    kinds = [tool.get("type") or ("function" if "name" in tool else next(iter(tool), "function")) for tool in tools]
+    return (
+        params.get("web_search_options") is not None
+        or bool(params.get("mcp_servers"))
+        or any(not str(kind).startswith(run_by_caller) for kind in kinds)
+    )
+
+
+def wants_structure(params: Mapping[str, Any]) -> bool:
+    """The caller will parse the reply: it asked for a schema, for JSON, or for a tool call."""
+    text = params.get("text")
+    shape = params.get("response_format") or (text.get("format") if isinstance(text, Mapping) else None)
+    if shape and not (isinstance(shape, Mapping) and shape.get("type") == "text"):
+        return True
+    choice = params.get("tool_choice") or params.get("function_call")
+    if isinstance(choice, Mapping):
+        choice = choice.get("allowed_tools", choice).get("mode") or choice.get("type") or "required"
+    return choice not in (None, "auto", "none")

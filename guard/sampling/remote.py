@@ -1,0 +1,56 @@
+"""Any model that LiteLLM knows."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+from guard._answer import Completion
+from guard._meter import Deadline
+
+
+@cache
+def _litellm() -> Any:
+    import litellm
+
+    # Otherwise each failed sample prints a help banner on the app's standard output.
+    litellm.suppress_debug_info = True
+    return litellm
+
+
+class RemoteModel:
+    takes_n = False
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def load(self) -> None:
+        _litellm()
+
+    def complete(self, params: Mapping[str, Any], deadline: Deadline | None = None) -> Completion:
+        """With a deadline the call is the guard's own. Without, it is the caller's, and goes out as given."""
+        return _read(_litellm().completion(model=self.name, **_prepared(params, deadline)))
+
+    async def acomplete(self, params: Mapping[str, Any], deadline: Deadline | None = None) -> Completion:
+        return _read(await _litellm().acompletion(model=self.name, **_prepared(params, deadline)))
+
+
+def _prepared(params: Mapping[str, Any], deadline: Deadline | None) -> dict[str, Any]:
+    if deadline is None:
+        return dict(params)
+    own_timeout = params.get("timeout")
+    timeout = min(deadline.remaining(), own_timeout if isinstance(own_timeout, int | float) else float("inf"))
+    return {
+        **params,
+        # tenacity owns the retries; LiteLLM's and the SDK's would multiply them.
+        "num_retries": 0,
+        "max_retries": 0,
+        # An answer of another model is no sample of this one.
+        "fallbacks": None,
+        "cache": {"no-cache": True, "no-store": True},
+        "extra_headers": {**params.get("extra_headers", {}), "Cache-Control": "no-cache, no-store"},
+        "timeout": timeout,
+    }
+
+
+def _read(response: Any) -> Completion:
+    return Completion.from_chat(response.model_dump(warnings=False), response._hidden_params.get("response_cost"))

@@ -1,0 +1,31 @@
+"""Where samples come from."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, TypeAlias, TypeVar
+
+from guard._answer import Completion
+from guard._meter import Deadline
+
+_Result = TypeVar("_Result", Completion, Awaitable[Completion])
+
+
+@dataclass(frozen=True)
+class Source(Generic[_Result]):
+    """A way to put the caller's request to its model again."""
+
+    key: str
+    """Names the endpoint and the model. Rate limits and refused parameters are remembered under it."""
+    params: Mapping[str, Any]
+    """The caller's own parameters. The guard takes out whatever would make samples alike."""
+    send: Callable[[dict[str, Any], Deadline], _Result]
+    """Sends one request with these parameters, without retries or a cache, and gives up at the deadline.
+
+    A failure is retried by its `status_code`, and by `Retry-After` in its `response.headers`.
+    """
+    takes_n: bool = False
+    """One request can bring several answers."""
+
+
+SyncSource: TypeAlias = Source[Completion]
+AsyncSource: TypeAlias = Source[Awaitable[Completion]]

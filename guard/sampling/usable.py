@@ -1,0 +1,55 @@
+"""Which samples are evidence. One that is missing, cached, empty or cut off never counts as agreement."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from guard._answer import Answer
+from guard._limits import MAX_ANSWER_CHARS
+from guard.sampling.pools import Drawn
+from guard.text.markup import without_reasoning
+from guard.text.sentences import whole_sentences
+
+
+@dataclass(frozen=True)
+class Usable:
+    served: Answer
+    """Without its unfinished sentence, if it was cut off."""
+    samples: tuple[Answer, ...]
+    received: int
+    losses: str
+    """Why there are fewer samples than were asked for; empty when there are not."""
+
+
+def usable(served: Answer, served_id: str | None, drawn: Drawn) -> Usable:
+    # Replies to separate requests that share an id and a text are one reply. The choices of one are distinct.
+    seen = {(served_id, served.text)}
+    samples, lost = [], Counter[str]()
+    for completion in drawn.completions:
+        for answer in completion.answers:
+            cached = completion.id and (completion.id, answer.text) in seen
+            if flaw := "from a cache" if cached else _flaw(answer, served):
+                lost[flaw] += 1
+            else:
+                samples.append(_finished(answer))
+        seen.update((completion.id, answer.text) for answer in completion.answers)
+    received = len(samples) + lost.total()
+    if received < drawn.asked:
+        causes = "; ".join(sorted(set(drawn.failures)))
+        lost[f"failed ({causes})" if causes else "missing"] = drawn.asked - received
+    losses = ", ".join(f"{count} {flaw}" for flaw, count in sorted(lost.items()))
+    return Usable(_finished(served), tuple(samples), received, losses)
+
+
+def _flaw(sample: Answer, served: Answer) -> str | None:
+    if len(sample.text) > MAX_ANSWER_CHARS:
+        return "too long"
+    if sample.cut_off and not (served.cut_off and _finished(sample).text and _finished(served).text):
+        return "cut off"
+    return None if sample.refused or without_reasoning(sample.text) else "empty"
+
+
+def _finished(answer: Answer) -> Answer:
+    if not answer.cut_off:
+        return answer
+    whole = whole_sentences(answer.text)
+    return answer.model_copy(update={"text": whole if without_reasoning(whole) else ""})

@@ -1,0 +1,1 @@
+"""Reading answers as text: no model and no I/O."""

@@ -1,0 +1,106 @@
+"""Normalised wording: the form in which two spellings of one answer are equal."""
+
+import calendar
+import re
+import unicodedata
+from collections.abc import Iterable
+from decimal import Decimal
+from functools import lru_cache
+
+from text_to_num import alpha2digit
+
+STOP_WORDS = frozenset(
+    """a about above after again all also am an and any are as at be because been before being below between both but by
+    called can could did do does doing down during each few for from further had has have having he her here hers him
+    his how i if in into is it its itself just known me more most my name named of off on once only or other our out
+    over own s same she should so some such than that the their them then there these they this those through to too
+    under until up us very was we were what when where which while who whom whose why will with would you
+    your""".split()  # noqa: SIM905
+)
+MONTHS = tuple(
+    "january february march april may june july august september october november december".split()  # noqa: SIM905
+)
+_MONTH_ABBREVIATION = re.compile(r"\b(jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\b\.?(?= \d)")
+_ISO_DATE = re.compile(r"\b(\d{4})[-/](0[1-9]|1[0-2])[-/]([0-3]\d)\b")
+_THOUSANDS = re.compile(r"(?<![\d.,])\d{1,3}(?:,\d{3})+(?![\d])")
+_MAGNITUDE = re.compile(r"(?<![\d.])(\d{1,6}(?:\.\d{1,6})?) (1(?:000){1,4}|100)\b")
+_ACCENT = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")
+_DOTTED = re.compile(r"\b(?:[a-z]\.)+[a-z]\b\.?")
+_IDEOGRAPH = r"\u3040-\u30ff\u3400-\u9fff"
+# Combining marks are letters in Indic and Thai scripts; `\w` leaves them out.
+_LETTER = rf"(?:[^\W\d_{_IDEOGRAPH}]|[\u0300-\u036f\u0900-\u0963\u0970-\u0eff\u3099\u309a])"
+_TOKEN = re.compile(
+    rf"""(?:(?<![\w)%])-)?(?:\d+(?:[.:/]\d+)*|(?<![\w.])\.\d+)  # a number with its sign
+    | {_LETTER}+(?:\+{{1,2}}(?!\w)|\#|-(?![\w\s-])|-$)?  # a word, C++, C#, or a grade such as B-
+    | [{_IDEOGRAPH}]
+    | !=|(?<=\s)[*/](?=\s)|(?<=\w)[*](?=\w)|(?<=\w\s)-(?=\s\d)  # operators
+    | [^\w\s.,;:!?'"“”‘’«»()\[\]{{}}*/\\|_…。、–—-]  # a currency, a relation, an emoji
+    """,
+    re.VERBOSE,
+)
+# "Henry VIII", "World War II". A single letter is too often something else.
+_ROMAN = {
+    "x" * tens + ones: str(10 * tens + value)
+    for tens in range(4)
+    for value, ones in enumerate(("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"))
+    if tens + len(ones) > 1
+}
+_NAME = re.compile(r"\b[^\W\d_]\w*")
+_SUBJECT = re.compile(r"\W*\w+(?<!ing) (?:was|won|wrote|had|became|did|made|sang|led|built|\w+[^e\W]ed|is the)\b")
+_NOT_NAMES = frozenset({"i", "ai", "ok", *(day.lower() for day in calendar.day_name)})
+
+
+def tokens(text: str) -> tuple[str, ...]:
+    """Lower-case words, symbols and numbers in digits, without accents or punctuation."""
+    return _cached_tokens(text) if len(text) < 500 else _tokens(text)
+
+
+def _tokens(text: str) -> tuple[str, ...]:
+    text = unicodedata.normalize("NFKD", text.encode(errors="replace").decode().casefold())
+    text = _ACCENT.sub("", text).replace("’", "'").replace("−", "-").replace("⁄", "/").replace("&", " and ")
+    text = text.replace("can't", "can not").replace("cannot", "can not").replace("won't", "will not")
+    text = _DOTTED.sub(lambda match: match[0].replace(".", "") + " ", text.replace("n't", " not"))
+    text = _ISO_DATE.sub(lambda match: f"{MONTHS[int(match[2]) - 1]} {int(match[3])} {match[1]}", text)
+    text = _MONTH_ABBREVIATION.sub(lambda match: next(m for m in MONTHS if m.startswith(match[1])), text)
+    text = _THOUSANDS.sub(lambda match: match[0].replace(",", ""), text)
+    text = re.sub(r"(?<![\d,])(\d+),(\d{1,2})(?![\d,])", r"\1.\2", text)
+    # "second" is a unit after a number, and "one" is often a pronoun.
+    text = re.sub(r"(?<=\d|e) second\b(?<!the second)", " sec", text)
+    text = re.sub(r"\b(no|the|this|that|which|any) one\b", r"\1 ones", text)
+    text = alpha2digit(text, "en", 0)
+    text = _MAGNITUDE.sub(lambda match: f"{(Decimal(match[1]) * int(match[2])).normalize():f}", text)
+    text = re.sub(r"\b(?:minus|negative) (?=\d)", "-", re.sub(r"(?<=\d)(?:st|nd|rd|th)\b", "", text))
+    return tuple(_ROMAN.get(word, word) for word in _TOKEN.findall(text))
+
+
+_cached_tokens = lru_cache(maxsize=4096)(_tokens)
+
+
+def normalise(text: str) -> str:
+    """Equal for two answers only when they differ in spelling alone."""
+    words = tokens(text)
+    # "A" stays where it may be an option or a name: alone, or after another word.
+    if len(words) > 1 and words[0] in {"a", "an", "the"} and not re.match(r"\W*A[.):,]", text):
+        words = words[1:]
+    return " ".join(words) or text.strip()
+
+
+def content_words(text: str) -> frozenset[str]:
+    """The words that carry meaning, crudely stemmed."""
+    return _stems(word for word in tokens(text) if word not in STOP_WORDS)
+
+
+def specifics(text: str) -> frozenset[str]:
+    """The names and numbers of one sentence, in the form of `content_words`.
+
+    A name is a capitalised word. The first word counts only if it is the whole sentence, or reads as its subject.
+    """
+    words = _NAME.findall(text)
+    first = 0 if len(words) == 1 or _SUBJECT.match(text) else 1
+    capitalised = [word for word in words[first:] if word[0].isupper()]
+    names = content_words(" ".join(word for word in capitalised if word.lower() not in _NOT_NAMES))
+    return names | {word for word in tokens(text) if word[-1].isdigit() and re.search(r"\d", text)}
+
+
+def _stems(words: Iterable[str]) -> frozenset[str]:
+    return frozenset(re.sub(r"(?<=[a-z]{3})(?:ing|ed|es|e|(?<!s)s)$", "", word) for word in words)

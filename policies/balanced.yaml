@@ -1,0 +1,18 @@
+# The default: withhold what the samples dispute, warn of what they doubt, and never break the app.
+# The thresholds were chosen on the fitting half of the TriviaQA recordings (docs/measurements.md).
+version: 1
+sampling:
+  max_samples: 10
+  temperature: 1.0
+  deadline_s: 30
+rules:
+  - name: disputed
+    when: {confidence_below: 0.42}
+    then: abstain
+  - name: doubtful
+    when: {confidence_below: 0.6}
+    then: forward
+    caveat: true
+  - name: confident
+    then: forward
+on_error: forward

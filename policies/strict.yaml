@@ -1,0 +1,16 @@
+# For answers that are costly to get wrong: about nine samples in ten must agree, and any error abstains.
+version: 1
+sampling:
+  max_samples: 10
+  temperature: 1.0
+  deadline_s: 30
+rules:
+  - name: doubtful
+    when: {confidence_below: 0.7}
+    then: abstain
+  - name: evidence missing
+    when: {status: degraded}
+    then: abstain
+  - name: confident
+    then: forward
+on_error: abstain
