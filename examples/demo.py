@@ -1,0 +1,8 @@
+"""The embedded model on a fact that it knows, and on one that it can only invent. Needs no key."""
+
+import subprocess
+import sys
+
+for question in ("What is the capital of Japan?", "In which year was the Skerryvore lighthouse's lens replaced?"):
+    print(f'\n$ guard ask "{question}"\n', flush=True)
+    subprocess.run([sys.executable, "-m", "guard", "ask", question], check=True)

@@ -1,0 +1,104 @@
+import json
+import socket
+import sys
+
+import pytest
+import structlog
+
+from guard import Verdict
+from guard.cli import main
+
+GOOD = {"question": "How many?", "answer": "8", "samples": ["8", "eight", "8"]}
+
+
+@pytest.fixture
+def run(monkeypatch, capsys, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-test")
+
+    def call(*args):
+        monkeypatch.setattr(sys, "argv", ["guard", *args])
+        with pytest.raises(SystemExit) as exit:
+            main()
+        return exit.value.code, *capsys.readouterr()
+
+    yield call
+    structlog.reset_defaults()
+
+
+def test_ask_shows_the_reply_the_decision_and_the_meanings(run, provider):
+    provider.answers("1887", ["1901"] * 9 + ["[red]\x1b[2J 1902"])
+    code, out, _ = run("ask", "When?", "--model", "openai/x", "--api-base", provider.url, "--system", "Be brief.")
+    assert code == 0
+    for shown in (
+        "I can't answer that reliably.",
+        "ABSTAIN",
+        "0 of 10 samples",
+        "Withheld: 1887",
+        "█",
+        r"[red]\x1b[2J",
+    ):
+        assert shown in out
+    assert provider.requests[0].body["messages"][0] == {"role": "system", "content": "Be brief."}
+
+
+def test_ask_prints_json(run, provider):
+    code, out, _ = run("ask", "Where?", "--model", "openai/x", "--api-base", provider.url, "--json")
+    assert (code, json.loads(out)["text"], json.loads(out)["action"]) == (0, "Paris", "forward")
+
+
+def test_score_reports_bad_lines_by_number_and_scores_the_rest(run, tmp_path):
+    lines = [
+        "\ufeff" + json.dumps({**GOOD, "id": "first", "correct": "unread"}),
+        "{broken",
+        "",
+        json.dumps({"question": "How many?"}),
+        json.dumps({"Question": "How many?", "ANSWER": 8, "samples": [9, 10, None]}),
+        json.dumps({**GOOD, "samples": ["8"] * 201}),
+        json.dumps({"messages": [{"role": "user", "content": "How many?"}], "answer": {"text": "8"}}),
+        "[1]",
+    ]
+    (tmp_path / "in.jsonl").write_bytes("\r\n".join(lines).encode() + b"\n\xff\n")
+    code, out, err = run("score", "in.jsonl")
+    rows = [json.loads(line) for line in out.splitlines()]
+    assert [(row["id"], row["action"], row["status"]) for row in rows] == [
+        ("first", "forward", "ok"),
+        (5, "abstain", "degraded"),
+        (7, "forward", "unassessed"),
+    ]
+    assert set(rows[0]) == {"id", *Verdict.model_fields} - {"reveal_withheld"}
+    assert rows[1]["withheld"] == "8"
+    assert code == 1
+    assert [line.split(": ")[1] for line in err.splitlines()] == [f"in.jsonl, line {n}" for n in (2, 4, 6, 8, 9)]
+
+
+def test_check_says_what_a_policy_does_and_warns_of_a_dead_rule(run, tmp_path):
+    (tmp_path / "p.yaml").write_text("rules: [{then: forward}, {when: {entropy_above: 1}, then: abstain}]")
+    code, out, err = run("check", "p.yaml")
+    assert code == 0
+    assert "If semantic entropy is above 1: abstain" in out
+    assert "Rule 2 never fires" in err
+
+
+@pytest.mark.parametrize(
+    ("args", "cause"),
+    [
+        (["check", "strickt"], "Did you mean 'strict'?"),
+        (["score", "missing.jsonl"], "No such file"),
+        (["score", "empty.jsonl"], "holds no records"),
+        (["score", "in.jsonl", "--policy", "judge.yaml"], "Cannot load the judge"),
+        (["ask", " "], "question is empty"),
+        (["ask", "Where?", "--model", "nonsense"], "names no provider"),
+        (["ask", "Where?", "--model", "local//no/such"], "Cannot load the chat model"),
+        (["ask", "Where?", "--model", "openai/x", "--api-base", "CLOSED"], "Cannot reach"),
+    ],
+)
+def test_bad_input_gets_one_line_and_a_non_zero_exit(run, tmp_path, args, cause):
+    (tmp_path / "in.jsonl").write_text(json.dumps(GOOD))
+    (tmp_path / "empty.jsonl").write_text("\n")
+    (tmp_path / "judge.yaml").write_text("judge: {nli: /no/such/judge}")
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        code, out, err = run(*(arg.replace("CLOSED", f"http://127.0.0.1:{deaf.getsockname()[1]}/v1") for arg in args))
+    assert (code, out, err.count("\n")) == (1, "", 1)
+    assert cause in err

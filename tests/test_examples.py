@@ -1,0 +1,65 @@
+"""The examples, and the code in the README and the docs, run as written."""
+
+import re
+import runpy
+import sys
+from pathlib import Path
+
+import pytest
+
+from guard import load_policy
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(language):
+    pattern = re.compile(rf"^```{language}\n(.*?)^```", re.M | re.S)
+    return [pytest.param(code, id=page.name) for page in PAGES for code in pattern.findall(page.read_text())]
+
+
+@pytest.fixture
+def scripted_openai(provider, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", provider.url)
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-test")
+    provider.script = lambda request: ["William Shakespeare"] * request.body.get("n", 1)
+    return provider
+
+
+@pytest.mark.parametrize(
+    ("name", "args", "shown"),
+    [
+        ("ask.py", ["openai/gpt-4o-mini"], "William Shakespeare\nforward"),
+        ("score.py", [], "abstain 1 of 4 samples agree"),
+    ],
+)
+def test_example(scripted_openai, monkeypatch, capsys, name, args, shown):
+    monkeypatch.setattr(sys, "argv", [name, *args])
+    runpy.run_path(str(ROOT / "examples" / name), run_name="__main__")
+    assert shown in capsys.readouterr().out
+
+
+def test_the_demo_forwards_a_known_fact(capfd):
+    runpy.run_path(str(ROOT / "examples/demo.py"))
+    known, obscure = capfd.readouterr().out.split("$ guard ask")[1:]
+    assert "Tokyo" in known
+    assert "FORWARD" in known
+    # The samples are random, so now and then an invention gets through; benchmarks.facts counts how often.
+    assert re.search("ABSTAIN|FORWARD", obscure)
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "examples/policies").glob("*.yaml")), ids=lambda path: path.name)
+def test_example_policy(path):
+    assert load_policy(path).rules
+
+
+@pytest.mark.parametrize("text", blocks("yaml"))
+def test_policy_in_the_docs(tmp_path, text):
+    (tmp_path / "policy.yaml").write_text(text)
+    assert load_policy(tmp_path / "policy.yaml").rules
+
+
+@pytest.mark.parametrize("code", blocks("python"))
+def test_code_in_the_docs(scripted_openai, capsys, code):
+    exec(code, {"__name__": "example"})
+    assert capsys.readouterr().out.strip()
