@@ -1,0 +1,76 @@
+"""The public recordings, split so that nothing is measured on a question that it was fitted on."""
+
+import argparse
+import json
+import sqlite3
+from collections.abc import Iterator, MutableMapping
+from pathlib import Path
+from typing import Any
+
+from guard import Policy
+from guard.meaning.judge import Entailment
+from guard.meaning.judges import nli_judge
+
+Row = dict[str, Any]
+
+
+def data_parser(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", type=Path, help="the folder of recordings")
+    return parser
+
+
+def read(path: Path) -> list[Row]:
+    return [json.loads(line) for line in path.read_bytes().splitlines()]
+
+
+def part(path: Path, *, held: bool) -> list[Row]:
+    """An id is a hash of the question, so its parity puts a question on the same side in every file."""
+    return [row for row in read(path) if int(row["id"], 16) % 2 == held]
+
+
+def sample_sets(data: Path, *, held: bool) -> dict[str, list[Row]]:
+    paths = sorted((data / "samples").glob("*.jsonl"))
+    if not paths:
+        raise SystemExit(f"{data}/samples holds no recordings. docs/measurements.md says which are needed.")
+    return {path.stem: part(path, held=held) for path in paths}
+
+
+def table(header: list[str], rows: list[list[Any]]) -> str:
+    cells = [[f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row] for row in rows]
+    return "\n".join(f"| {' | '.join(line)} |" for line in [header, ["---"] * len(header), *cells])
+
+
+def remember_judged_pairs() -> None:
+    """Keep the default judge's results in .cache, so that a second run takes seconds."""
+    name = Policy().judge.nli
+    nli_judge(name).cache = _StoredPairs(name)
+
+
+class _StoredPairs(MutableMapping[bytes, Entailment]):
+    def __init__(self, judge: str) -> None:
+        Path(".cache").mkdir(exist_ok=True)
+        self._judge = judge
+        self._db = sqlite3.connect(".cache/pairs.sqlite", timeout=60, isolation_level=None, check_same_thread=False)
+        self._db.executescript(
+            "pragma journal_mode = wal; pragma synchronous = off;"
+            "create table if not exists pairs (judge, key, entails, contradicts, primary key (judge, key))"
+        )
+        rows = self._db.execute("select key, entails, contradicts from pairs where judge = ?", (judge,))
+        self._known = {key: Entailment(*result) for key, *result in rows}
+
+    def __getitem__(self, key: bytes) -> Entailment:
+        return self._known[key]
+
+    def __setitem__(self, key: bytes, result: Entailment) -> None:
+        self._known[key] = result
+        self._db.execute("replace into pairs values (?, ?, ?, ?)", (self._judge, key, *result))
+
+    def __delitem__(self, key: bytes) -> None:
+        del self._known[key]
+
+    def __iter__(self) -> Iterator[bytes]:
+        return iter(self._known)
+
+    def __len__(self) -> int:
+        return len(self._known)
