@@ -13,7 +13,6 @@ from guard import Answer, Policy
 from guard._meter import Meter
 from guard._prompt import Prompt
 from guard.calibration.blend import Blend, hedging
-from guard.meaning.cascade import Cascade
 from guard.meaning.judges import judge_for
 from guard.signals import measure
 from guard.signals.agreement import agreement
@@ -23,7 +22,7 @@ from guard.signals.refusals import refusals
 from guard.text.kind import kind_of
 from guard.text.markers import shipped_lookup
 
-RAISING = ("agreement", "entailment", "consistency", "overlap")
+RAISING = ("agreement", "entailment", "consistency", "overlap", "consensus")
 LOWERING = ("dissent", "refusal_rate")
 SAMPLE_COUNTS = (1, 2, 3, 5, 10)
 # Sets differ in how often the model is right at all, and in how strict their labels are, so each gets its own
@@ -37,12 +36,12 @@ def examples(row: Row) -> list[tuple[int, list[float]]]:
     samples = [Answer(text=text) for text in row["samples"] if text.strip()]
     if not (samples and served.text.strip() and kind_of(served, prompt) == "claim"):
         return []
-    cascade = Cascade(prompt.question, judge_for(Policy().judge), Meter(3600))
+    judge = judge_for(Policy().judge)
     found = []
     for count in reversed(SAMPLE_COUNTS):
-        evidence = Evidence(prompt, served, samples[:count], cascade, shipped_lookup())
+        evidence = Evidence.gather(prompt, served, samples[:count], judge, Meter(3600))
         signals = measure(evidence, (agreement, refusals))
-        found.append((len(evidence.samples), [signals[name] for name in RAISING] + [-signals[n] for n in LOWERING]))
+        found.append((len(samples[:count]), [signals[name] for name in RAISING] + [-signals[n] for n in LOWERING]))
     return found
 
 

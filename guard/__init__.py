@@ -3,12 +3,13 @@
 The names listed here are the public API. The modules and subpackages beneath are internal.
 """
 
-from guard._answer import Answer, Completion
+from guard._answer import Answer, Completion, ToolCall
 from guard._assessment import Assessment, AsyncAssessment
-from guard._errors import AssessmentError, GuardError, InputError, ModelError, PolicyError
+from guard._errors import AssessmentError, GuardError, InputError, ModelError, PolicyError, Withheld
+from guard._field import uncertainty_field, verdict_of
 from guard._guard import Guard
 from guard._meter import Deadline
-from guard._verdict import Cost, Meaning, Reply, Span, Verdict, verdict_of
+from guard._verdict import Cost, Meaning, Reply, Span, Verdict
 from guard.policy.loading import PolicyLike, load_policy
 from guard.policy.schema import Policy
 from guard.sampling.source import Source
@@ -32,7 +33,10 @@ __all__ = [
     "Reply",
     "Source",
     "Span",
+    "ToolCall",
     "Verdict",
+    "Withheld",
     "load_policy",
+    "uncertainty_field",
     "verdict_of",
 ]

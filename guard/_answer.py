@@ -1,10 +1,32 @@
 """What a model said, apart from any provider's format."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+
+
+class ToolCall(BaseModel):
+    """A call of one of the app's tools. OpenAI's and LangChain's forms of one are accepted too."""
+
+    model_config = ConfigDict(frozen=True)
+
+    name: str
+    arguments: str = "{}"
+    """JSON text."""
+    id: str | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _accept_other_forms(cls, value: Any) -> Any:
+        if not isinstance(value, Mapping):
+            return value
+        call = value.get("function") or value.get("custom") or value
+        arguments = call.get("arguments") or call.get("args") or call.get("input") or {}
+        text = arguments if isinstance(arguments, str) else json.dumps(arguments, default=str)
+        return {"name": call.get("name") or "unnamed", "arguments": text, "id": value.get("id")}
 
 
 class Answer(BaseModel):
@@ -15,12 +37,15 @@ class Answer(BaseModel):
     text: str
     finish_reason: str | None = None
     logprobs: tuple[Annotated[float, Field(allow_inf_nan=False)], ...] | None = None
+    tool_calls: tuple[ToolCall, ...] = ()
     refused: bool = False
     """The provider marked the answer as a refusal."""
 
     @model_validator(mode="before")
     @classmethod
     def _accept_text(cls, value: Any) -> Any:
+        if isinstance(value, Mapping) and value.get("tool_calls"):
+            return {**value, "text": value.get("text") or ""}
         return {"text": value} if isinstance(value, str | int | float) else value
 
     @field_validator("logprobs", mode="before")
@@ -31,6 +56,11 @@ class Answer(BaseModel):
         if isinstance(value, list):
             return [token.get("logprob") if isinstance(token, Mapping) else token for token in value] or None
         return value
+
+    @property
+    def shown(self) -> str:
+        """The whole answer as text: its words, then its tool calls."""
+        return "\n".join(filter(None, [self.text, *(f"{call.name}({call.arguments})" for call in self.tool_calls)]))
 
     @property
     def cut_off(self) -> bool:
@@ -83,5 +113,6 @@ def _answer_of(choice: Mapping[str, Any]) -> Answer:
         text=text_of(message.get("content")) or refusal or "",
         finish_reason=choice.get("finish_reason"),
         logprobs=choice.get("logprobs"),
+        tool_calls=tuple(message.get("tool_calls") or filter(None, [message.get("function_call")])),
         refused=bool(refusal) or choice.get("finish_reason") == "content_filter",
     )

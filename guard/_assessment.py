@@ -56,7 +56,8 @@ class _Assessing:
     def _deferred(self, answer: Answer) -> Reply | None:
         if not self._case.policy.background or self._case.skipped:
             return None
-        return Reply(answer.text, Verdict(status="unassessed", reason="The answer is assessed in the background."))
+        verdict = Verdict(status="unassessed", reason="The answer is assessed in the background.")
+        return Reply(answer.text, verdict, tool_calls=answer.tool_calls)
 
     def _note(self, error: BaseException | None) -> None:
         if error is not None:

@@ -1,5 +1,7 @@
 """The exceptions that the guard raises. A provider's errors on the caller's own call are never wrapped."""
 
+from guard._verdict import Verdict
+
 
 class GuardError(Exception):
     """The base of every error that the guard raises."""
@@ -19,6 +21,17 @@ class ModelError(GuardError):
 
 class AssessmentError(GuardError):
     """All evidence about a claim failed, and the policy says `on_error: raise`."""
+
+
+class Withheld(GuardError):
+    """Raised in place of a withheld answer, by an adapter that can watch a reply and cannot replace it."""
+
+    def __init__(self, verdict: Verdict) -> None:
+        super().__init__(verdict)
+        self.verdict = verdict
+
+    def __str__(self) -> str:
+        return f"The answer was withheld ({self.verdict.action}). {self.verdict.reason}"
 
 
 def first_line(error: BaseException, limit: int = 240) -> str:

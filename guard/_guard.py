@@ -103,7 +103,7 @@ class Guard:
         return Case(Prompt.of(messages), self.policy, self._judge, meter, wants_structure(source.params))
 
     def _report(self, case: Case, served: Answer, verdict: Verdict) -> None:
-        text = {"question": case.prompt.request, "answer": served.text} if self.policy.log_text else {}
+        text = {"question": case.prompt.request, "answer": served.shown} if self.policy.log_text else {}
         log_verdict(verdict, **text)
         if self._on_verdict:
             try:
@@ -142,6 +142,6 @@ def _answer(given: AnswerLike) -> Answer:
             f"An answer must be text, or a mapping with 'text' and, if known, 'finish_reason' and 'logprobs' "
             f"({error.errors()[0]['msg']})."
         ) from None
-    if len(answer.text) > MAX_ANSWER_CHARS:
-        raise InputError(f"An answer of {len(answer.text):,} characters is past the limit of {MAX_ANSWER_CHARS:,}.")
+    if len(answer.shown) > MAX_ANSWER_CHARS:
+        raise InputError(f"An answer of {len(answer.shown):,} characters is past the limit of {MAX_ANSWER_CHARS:,}.")
     return answer

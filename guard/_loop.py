@@ -12,7 +12,6 @@ from guard._prompt import Prompt
 from guard._reasons import NOT_A_CLAIM, reason_for
 from guard._verdict import Meaning, Reply, Verdict
 from guard.calibration.blend import shipped_blend
-from guard.meaning.cascade import Cascade
 from guard.meaning.judge import Judge
 from guard.policy.decision import Decision, decide, enact
 from guard.policy.schema import Policy, Rule
@@ -21,7 +20,6 @@ from guard.sampling.usable import Usable, usable
 from guard.signals import measure
 from guard.signals.evidence import Evidence
 from guard.text.kind import kind_of
-from guard.text.markers import shipped_lookup
 from guard.text.markup import without_reasoning
 
 
@@ -69,12 +67,12 @@ class Case:
         return enact(self.policy, decision, figures, served, self.structured)
 
     def _examine(self, served: Answer, response_id: str | None) -> Generator[Draw, Drawn, Verdict]:
-        if len(served.text) > MAX_ANSWER_CHARS:
+        if len(served.shown) > MAX_ANSWER_CHARS:
             return _failed(f"The answer is longer than the {MAX_ANSWER_CHARS:,} characters that the guard reads.")
         kind = kind_of(served, self.prompt)
         if kind != "claim":
             return Verdict(kind=kind, reason=NOT_A_CLAIM[kind])
-        if not without_reasoning(served.text):
+        if not (served.tool_calls or without_reasoning(served.text)):
             return Verdict(confidence=0.0, reason="The answer is empty.")
         drawn = yield Draw(self.policy.sampling.max_samples)
         found = usable(served, response_id, drawn)
@@ -85,12 +83,12 @@ class Case:
         return figures.model_copy(update={"samples_used": found.received})
 
     def _weigh(self, found: Usable, expects_samples: bool) -> Verdict:
-        cascade = Cascade(self.prompt.question, self.judge, self.meter)
-        evidence = Evidence(self.prompt, found.served, found.samples, cascade, shipped_lookup())
-        signals = measure(evidence)
-        confidence = shipped_blend().confidence(signals, len(found.samples), bool(evidence.markers), expects_samples)
-        lacking = expects_samples and not found.samples
-        error = f"No sample could be used: {found.losses or 'none was given'}." if lacking else None
+        evidence = Evidence.gather(self.prompt, found.served, found.samples, self.judge, self.meter)
+        signals, compared = measure(evidence), len(evidence.comparison.matches)
+        confidence = shipped_blend().confidence(signals, compared, bool(evidence.markers), expects_samples)
+        lacking = expects_samples and not compared
+        cause = "each took another step" if found.samples else found.losses or "none was given"
+        error = f"No sample could be used: {cause}." if lacking else None
         figures = Verdict(
             confidence=confidence,
             status="unassessed" if confidence is None else "degraded" if found.losses or lacking else "ok",
@@ -100,8 +98,9 @@ class Case:
             verbal_confidence=signals.pop("verbal_confidence"),
             markers=evidence.markers,
             signals=dict(signals),
+            fields=dict(evidence.comparison.fields),
         )
-        return figures.model_copy(update={"reason": reason_for(figures, len(found.samples), found.losses)})
+        return figures.model_copy(update={"reason": reason_for(figures, compared, found.losses)})
 
 
 def _failed(error: str) -> Verdict:
@@ -109,10 +108,6 @@ def _failed(error: str) -> Verdict:
 
 
 def _meanings(evidence: Evidence) -> tuple[Meaning, ...]:
-    if not evidence.samples:
-        return ()
-    total = len(evidence.samples) + 1
-    return tuple(
-        Meaning(text=group.text, count=len(group.answers), probability=len(group.answers) / total)
-        for group in evidence.groups
-    )
+    groups = evidence.comparison.groups if evidence.comparison.matches else ()
+    total = sum(len(group.answers) for group in groups)
+    return tuple(Meaning(text=text, count=len(answers), probability=len(answers) / total) for text, answers in groups)

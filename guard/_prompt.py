@@ -23,11 +23,10 @@ class Prompt:
 
     @classmethod
     def of(cls, messages: Messages) -> Self:
-        if isinstance(messages, str):
-            messages = [{"role": "user", "content": messages}]
-        if not isinstance(messages, Sequence) or not all(hasattr(message, "get") for message in messages):
+        turns = [{"role": "user", "content": messages}] if isinstance(messages, str) else messages
+        if not isinstance(turns, Sequence) or not all(hasattr(turn, "get") for turn in turns):
             raise InputError("The prompt must be text, or a list of messages that each have a role and content.")
-        return cls(tuple(messages))
+        return cls(tuple(turns))
 
     @cached_property
     def request(self) -> str:

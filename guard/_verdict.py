@@ -1,12 +1,11 @@
 """What the guard decided, and why."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, Field, SerializationInfo, SerializerFunctionWrapHandler, model_serializer
 
-from guard._errors import InputError
+from guard._answer import ToolCall
 
 Action: TypeAlias = Literal["forward", "abstain", "clarify"]
 Kind: TypeAlias = Literal["claim", "refusal", "clarification", "no_claim"]
@@ -97,16 +96,5 @@ class Reply:
     verdict: Verdict
     refusal: str | None = None
     """Holds the abstention or question, with `text` empty, when the caller asked for structured output."""
-
-
-def verdict_of(response: Any, choice: int = 0) -> Verdict:
-    """The verdict of a guarded reply or response."""
-    if isinstance(response, Reply):
-        found: Any = response.verdict
-    elif isinstance(response, Mapping):
-        found = response.get("uncertainty")
-    else:
-        found = getattr(response, "uncertainty", None)
-    if found is None or choice != 0:
-        raise InputError(f"This {type(response).__name__} has no verdict for choice {choice}. Was the call guarded?")
-    return Verdict.model_validate(found)
+    tool_calls: tuple[ToolCall, ...] = ()
+    """Empty when the answer is withheld."""

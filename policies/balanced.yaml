@@ -7,10 +7,10 @@ sampling:
   deadline_s: 30
 rules:
   - name: disputed
-    when: {confidence_below: 0.42}
+    when: {confidence_below: 0.38}
     then: abstain
   - name: doubtful
-    when: {confidence_below: 0.6}
+    when: {confidence_below: 0.55}
     then: forward
     caveat: true
   - name: confident

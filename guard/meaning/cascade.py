@@ -22,6 +22,10 @@ class Relation:
     def same(self) -> bool:
         return min(self.forward.entails, self.backward.entails) > 0.5
 
+    @property
+    def consistency(self) -> float:
+        return 1 - (self.forward.contradicts + self.backward.contradicts) / 2
+
 
 class Cascade:
     """Relates the answers to one question, and asks the judge about no pair twice."""

@@ -7,7 +7,7 @@ from guard._errors import AssessmentError
 from guard._verdict import Reply, Verdict
 from guard.policy.conditions import holds, in_words
 from guard.policy.schema import Policy, Rule
-from guard.text.markup import is_json
+from guard.text.markup import json_of
 
 MESSAGES = {
     "abstain": "I can't answer that reliably.",
@@ -39,12 +39,12 @@ def enact(policy: Policy, decision: Decision, figures: Verdict, served: Answer, 
     rule = decision.rule
     verdict = figures.model_copy(update={"rule": decision.name, "reveal_withheld": policy.reveal_withheld})
     if policy.mode == "observe":
-        return Reply(served.text, verdict.model_copy(update={"would": rule.then}))
+        return Reply(served.text, verdict.model_copy(update={"would": rule.then}), tool_calls=served.tool_calls)
     if rule.then == "forward":
-        if not rule.caveat or structured or is_json(served.text):
-            return Reply(served.text, verdict)
+        if not rule.caveat or structured or served.tool_calls or json_of(served.text) is not None:
+            return Reply(served.text, verdict, tool_calls=served.tool_calls)
         return Reply(f"{served.text}\n\n{CAVEAT if rule.caveat is True else rule.caveat}", verdict)
     message = rule.message or MESSAGES[rule.then]
     question = message if rule.then == "clarify" else None
-    verdict = verdict.model_copy(update={"action": rule.then, "withheld": served.text, "clarification": question})
+    verdict = verdict.model_copy(update={"action": rule.then, "withheld": served.shown, "clarification": question})
     return Reply("", verdict, refusal=message) if structured else Reply(message, verdict)

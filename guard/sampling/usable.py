@@ -22,16 +22,16 @@ class Usable:
 
 def usable(served: Answer, served_id: str | None, drawn: Drawn) -> Usable:
     # Replies to separate requests that share an id and a text are one reply. The choices of one are distinct.
-    seen = {(served_id, served.text)}
+    seen = {(served_id, served.shown)}
     samples, lost = [], Counter[str]()
     for completion in drawn.completions:
         for answer in completion.answers:
-            cached = completion.id and (completion.id, answer.text) in seen
+            cached = completion.id and (completion.id, answer.shown) in seen
             if flaw := "from a cache" if cached else _flaw(answer, served):
                 lost[flaw] += 1
             else:
                 samples.append(_finished(answer))
-        seen.update((completion.id, answer.text) for answer in completion.answers)
+        seen.update((completion.id, answer.shown) for answer in completion.answers)
     received = len(samples) + lost.total()
     if received < drawn.asked:
         causes = "; ".join(sorted(set(drawn.failures)))
@@ -41,11 +41,13 @@ def usable(served: Answer, served_id: str | None, drawn: Drawn) -> Usable:
 
 
 def _flaw(sample: Answer, served: Answer) -> str | None:
-    if len(sample.text) > MAX_ANSWER_CHARS:
+    if len(sample.shown) > MAX_ANSWER_CHARS:
         return "too long"
+    if sample.cut_off and (served.tool_calls or sample.tool_calls):
+        return "cut off"
     if sample.cut_off and not (served.cut_off and _finished(sample).text and _finished(served).text):
         return "cut off"
-    return None if sample.refused or without_reasoning(sample.text) else "empty"
+    return None if sample.refused or sample.tool_calls or without_reasoning(sample.text) else "empty"
 
 
 def _finished(answer: Answer) -> Answer:

@@ -1,40 +1,26 @@
 """How far the samples bear the served answer out."""
 
 import math
+from collections.abc import Sequence
 from statistics import fmean
 
-from guard.meaning.cascade import Relation
-from guard.meaning.statement import Statement
+from guard.meaning.comparison import Match
 from guard.signals.evidence import Evidence
-
-NAMES = ("agreement", "entailment", "consistency", "overlap")
-
-
-def word_overlap(first: frozenset[str], second: frozenset[str], asked: frozenset[str]) -> float:
-    """Dice's coefficient of the content words that the question does not supply, or of all if it supplies all."""
-    if first - asked or second - asked:
-        first, second = first - asked, second - asked
-    return 2 * len(first & second) / (len(first) + len(second)) if first or second else 0.0
 
 
 def agreement(evidence: Evidence) -> dict[str, float]:
+    return agreement_of(evidence.comparison.matches)
+
+
+def agreement_of(matches: Sequence[Match]) -> dict[str, float]:
     """Means over the samples. One that means the same scores 1 on each figure, and one that declines scores 0."""
-    if not evidence.samples:
+    if not matches:
         return {}
-    scores = [
-        _scores(evidence, statement, evidence.relations[statement]) if statement else (0.0,) * len(NAMES)
-        for statement in evidence.statements
-    ]
-    means = {name: fmean(column) for name, column in zip(NAMES, zip(*scores, strict=True), strict=True)}
-    # Five different rivals show more doubt than one rival five times.
-    rivals = {statement: 1 - score[-1] for statement, score in zip(evidence.statements, scores, strict=True)}
-    return means | {"dissent": math.fsum(rivals.values()) / len(scores)}
-
-
-def _scores(evidence: Evidence, sample: Statement, relation: Relation) -> tuple[float, ...]:
-    if relation.same:
-        return (1.0,) * len(NAMES)
-    consistency = 1 - (relation.forward.contradicts + relation.backward.contradicts) / 2
-    overlap = word_overlap(evidence.statement.words, sample.words, evidence.cascade.question.words)
-    # Shared words count only as far as they do not contradict: "is safe" and "is not safe" share most.
-    return 0.0, relation.forward.entails, consistency, overlap * consistency
+    means = {name: fmean(getattr(match, name) for match in matches) for name in Match._fields[1:]}
+    rivals = {match.key: 1 - match.overlap for match in matches}
+    return means | {
+        # Five different rivals show more doubt than one rival five times.
+        "dissent": math.fsum(rivals.values()) / len(matches),
+        # The first sample to differ says more than the fifth, which a mean alone cannot show.
+        "consensus": means["overlap"] ** 4,
+    }

@@ -22,10 +22,10 @@ def likelihood_entropy(clusters: Sequence[Sequence[Sequence[float]]]) -> float:
 
 
 def entropies(evidence: Evidence) -> dict[str, float]:
-    if not evidence.samples:
+    if not evidence.comparison.matches:
         return {}
-    figures = {"semantic_entropy": entropy([len(group.answers) for group in evidence.groups])}
-    if all(answer.logprobs for answer in (evidence.served, *evidence.samples)):
-        logprobs = [[answer.logprobs or () for answer in group.answers] for group in evidence.groups]
-        figures["likelihood_entropy"] = likelihood_entropy(logprobs)
+    groups = [group.answers for group in evidence.comparison.groups]
+    figures = {"semantic_entropy": entropy([len(answers) for answers in groups])}
+    if all(answer.logprobs for answers in groups for answer in answers):
+        figures["likelihood_entropy"] = likelihood_entropy([[a.logprobs or () for a in answers] for answers in groups])
     return figures

@@ -4,6 +4,5 @@ from guard.signals.evidence import Evidence
 
 
 def refusals(evidence: Evidence) -> dict[str, float]:
-    if not evidence.samples:
-        return {}
-    return {"refusal_rate": sum(statement is None for statement in evidence.statements) / len(evidence.samples)}
+    matches = evidence.comparison.matches
+    return {"refusal_rate": sum(match.key is None for match in matches) / len(matches)} if matches else {}

@@ -5,7 +5,7 @@ import re
 from guard._answer import Answer
 from guard._prompt import Prompt
 from guard._verdict import Kind
-from guard.text.markup import without_markup, without_reasoning
+from guard.text.markup import json_of, without_markup, without_reasoning
 from guard.text.sentences import sentences
 from guard.text.stance import REFERRAL, Clause, Stance, clauses
 from guard.text.words import content_words, specifics
@@ -52,9 +52,18 @@ def invites_no_claim(prompt: Prompt) -> bool:
     return _is_small_talk(prompt) or _wants_invention(prompt)
 
 
+def declines(answer: Answer, prompt: Prompt) -> bool:
+    """The answer refuses, or asks a question in place of answering."""
+    return kind_of(answer, prompt) in {"refusal", "clarification"}
+
+
 def kind_of(answer: Answer, prompt: Prompt) -> Kind:
     if answer.refused:
         return "refusal"
+    if answer.tool_calls:
+        return "claim"
+    if json_of(answer.text) is not None:
+        return "no_claim" if invites_no_claim(prompt) else "claim"
     parts = clauses(without_markup(without_reasoning(answer.text)))
     if not parts:
         return "claim"

@@ -2,6 +2,7 @@
 
 import json
 import re
+from typing import Any
 
 _THOUGHT_TAG = r"(?:think|thinking|reasoning)"
 # Some chat templates put the opening tag in the prompt, so the reply holds the closing one alone.
@@ -47,11 +48,12 @@ def own_words(text: str) -> str:
     return blanked(blanked(text, CODE_BLOCK), _VERBATIM)
 
 
-def is_json(text: str) -> bool:
-    """The answer is one JSON object or array, bare or fenced, which its caller is likely to parse."""
-    body = without_reasoning(text)
+def json_of(text: str) -> dict[str, Any] | list[Any] | None:
+    """The answer's value, if it is one JSON object or array, bare or fenced."""
+    body = text.strip() if text.lstrip().startswith(("{", "[")) else without_reasoning(text)
     fenced = CODE_BLOCK.fullmatch(body)
     try:
-        return isinstance(json.loads(fenced["code"] if fenced else body), dict | list)
+        value = json.loads(fenced["code"] if fenced else body)
     except (ValueError, RecursionError):
-        return False
+        return None
+    return value if isinstance(value, dict | list) else None

@@ -90,6 +90,13 @@ def content_words(text: str) -> frozenset[str]:
     return _stems(word for word in tokens(text) if word not in STOP_WORDS)
 
 
+def word_overlap(first: frozenset[str], second: frozenset[str], asked: frozenset[str] = frozenset()) -> float:
+    """Dice's coefficient of the words that the question does not supply, or of all if it supplies all."""
+    if first - asked or second - asked:
+        first, second = first - asked, second - asked
+    return 2 * len(first & second) / (len(first) + len(second)) if first or second else 0.0
+
+
 def specifics(text: str) -> frozenset[str]:
     """The names and numbers of one sentence, in the form of `content_words`.
 

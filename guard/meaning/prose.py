@@ -1,0 +1,70 @@
+"""Comparing answers in prose, each as one statement."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+
+from guard._answer import Answer
+from guard._prompt import Prompt
+from guard.meaning.cascade import Cascade, Relation
+from guard.meaning.clusters import cluster
+from guard.meaning.comparison import DECLINED, Group, Match, largest_first
+from guard.meaning.statement import Statement
+from guard.text.gist import gist
+from guard.text.kind import declines
+from guard.text.words import word_overlap
+
+
+class ProseComparison:
+    def __init__(self, prompt: Prompt, served: Answer, samples: Sequence[Answer], cascade: Cascade) -> None:
+        self.fields: dict[str, float] = {}
+        self._prompt = prompt
+        self._served = served
+        # A sample that turns to a tool has not answered yet.
+        self._samples = [sample for sample in samples if not sample.tool_calls]
+        self._cascade = cascade
+
+    @cached_property
+    def matches(self) -> list[Match]:
+        relations = self._cascade.relate([(self._statement, other) for other in self._distinct])
+        found = {other: self._match(other, relation) for other, relation in zip(self._distinct, relations, strict=True)}
+        return [found[statement] if statement else DECLINED for statement in self._statements]
+
+    @cached_property
+    def groups(self) -> list[Group]:
+        everyone = list(zip([self._statement, *self._statements], [self._served, *self._samples], strict=True))
+        groups = (
+            Group(members[0].text, tuple(answer for statement, answer in everyone if statement in members))
+            for members in cluster(list(dict.fromkeys([self._statement, *self._distinct])), self._cascade)
+        )
+        return largest_first(groups, [answer for statement, answer in everyone if statement is None])
+
+    @cached_property
+    def _statement(self) -> Statement:
+        return Statement(gist(self._served.text, self._prompt.question))
+
+    @cached_property
+    def _statements(self) -> list[Statement | None]:
+        """What each sample says, or None where it declines or asks. Equal wordings share one statement."""
+        distinct = {(sample.text, sample.refused): sample for sample in self._samples}
+        said = {
+            key: Statement(gist(sample.text, self._prompt.question))
+            for key, sample in sorted(distinct.items())
+            if sample.text == self._served.text or not declines(sample, self._prompt)
+        }
+        # The first in a fixed order stands for its wording, so the order of arrival changes nothing.
+        first = {statement.key: statement for statement in reversed([self._statement, *said.values()])}
+        found = (said.get((sample.text, sample.refused)) for sample in self._samples)
+        return [statement and first[statement.key] for statement in found]
+
+    @cached_property
+    def _distinct(self) -> list[Statement]:
+        counts = Counter(statement for statement in self._statements if statement)
+        return sorted(counts, key=lambda statement: (-counts[statement], statement.key))
+
+    def _match(self, sample: Statement, relation: Relation) -> Match:
+        if relation.same:
+            return Match.of(sample.key, 1.0)
+        overlap = word_overlap(self._statement.words, sample.words, self._cascade.question.words)
+        # Shared words count only as far as they do not contradict: "is safe" and "is not safe" share most.
+        return Match(sample.key, 0.0, relation.forward.entails, relation.consistency, overlap * relation.consistency)
