@@ -1,0 +1,97 @@
+"""Chat Completions bodies. `replies` are always one a choice, in the order of `read(body).answers`.
+
+No function changes its arguments.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from guard import Answer, Completion, Reply
+from guard_openai._wire.data import Json, field_of, integer, mapping, objects, string, withholds, without
+
+# Servers add fields that quote the answer (citations, token ids, debug output), so only these go with a withheld one.
+_ENVELOPE = frozenset(
+    {"id", "object", "created", "model", "usage", "service_tier", "system_fingerprint", "prompt_filter_results"}
+)
+
+
+def conversation(params: Mapping[str, Any]) -> list[Json]:
+    """The request's messages. Malformed ones are left for the provider to object to."""
+    return objects(params.get("messages"))
+
+
+def read(body: Mapping[str, Any]) -> Completion:
+    """The answers in a body. Unlike `Completion.from_chat`, it takes a field of the wrong type as absent."""
+    usage = mapping(body.get("usage"))
+    return Completion.from_chat(
+        {
+            "id": string(body.get("id")) or None,
+            "usage": {name: integer(usage.get(name)) for name in ("prompt_tokens", "completion_tokens")},
+            "choices": [_well_formed(choice) for choice in objects(body.get("choices"))],
+        }
+    )
+
+
+def apply(body: Json, replies: Sequence[Reply]) -> Json:
+    """The body that the caller gets: each choice as its reply has it, and the verdicts on the top level."""
+    served = zip(objects(body.get("choices")), read(body).answers, replies, strict=True)
+    choices = [_replied(choice, answer, reply) for choice, answer, reply in served]
+    return {**envelope(body, replies), "choices": choices, **field_of(replies)}
+
+
+def envelope(data: Json, replies: Sequence[Reply]) -> Json:
+    """As much of a body's or a chunk's top level as may go out with these replies."""
+    return {key: data[key] for key in data if key in _ENVELOPE} if any(map(withholds, replies)) else data
+
+
+def changes(answer: Answer, reply: Reply) -> bool:
+    return withholds(reply) or reply.text != answer.text
+
+
+def stand_in(reply: Reply) -> Json:
+    """The fields of the message that takes a withheld one's place."""
+    return {"content": reply.text if reply.refusal is None else None, "refusal": reply.refusal}
+
+
+def text_field(message: Json) -> str:
+    """Where the served text is, and so where its replacement goes."""
+    return "refusal" if message.get("refusal") and not message.get("content") else "content"
+
+
+def _replied(choice: Json, answer: Answer, reply: Reply) -> Json:
+    if not changes(answer, reply):
+        return choice
+    if withholds(reply):
+        message = {"role": "assistant", **stand_in(reply)}
+        return {"index": choice.get("index", 0), "message": message, "finish_reason": "stop", "logprobs": None}
+    message = mapping(choice.get("message"))
+    message = {**message, text_field(message): reply.text}
+    if reply.text.startswith(answer.text):
+        return {**choice, "message": message}
+    # These spell out, or point into, text that is no longer there.
+    message = without(message, "annotations", "audio")
+    return {**without(choice, "token_ids"), "message": message, "logprobs": None}
+
+
+def _well_formed(choice: Json) -> Json:
+    message = mapping(choice.get("message"))
+    logprobs = [token.get("logprob") for token in objects(mapping(choice.get("logprobs")).get("content"))]
+    finite = all(isinstance(logprob, int | float) and math.isfinite(logprob) for logprob in logprobs)
+    refusal = message.get("refusal") or mapping(message.get("provider_specific_fields")).get("refusal")
+    calls = objects(message.get("tool_calls") or [message.get("function_call")])
+    return {
+        "finish_reason": string(choice.get("finish_reason")) or None,
+        "logprobs": logprobs if finite else None,
+        "message": {
+            "content": message.get("content") or mapping(message.get("audio")).get("transcript"),
+            "refusal": string(refusal),
+            "tool_calls": [_well_formed_call(call) for call in calls],
+        },
+    }
+
+
+def _well_formed_call(call: Json) -> Json:
+    called = mapping(call.get("function") or call.get("custom")) or call
+    arguments = called.get("arguments") or called.get("input")
+    return {"id": string(call.get("id")) or None, "name": string(called.get("name")), "arguments": arguments}
