@@ -169,6 +169,8 @@ class AsyncAssessment(_Assessing):
 
 
 def _reason_to_skip(policy: Policy, source: Source[Any]) -> str | None:
+    if source.skipped:
+        return source.skipped
     # The system's generator, since an app that seeds `random` would always skip the same requests.
     if random.SystemRandom().random() >= policy.assess_fraction:
         return "The request fell outside the policy's assess_fraction."

@@ -7,7 +7,7 @@ from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from typing import Any
 
-_OPTIONAL = ("temperature", "logprobs", "top_logprobs", "store")
+_OPTIONAL = ("temperature", "logprobs", "top_logprobs", "store", "stream_options")
 
 
 def status_of(error: BaseException) -> int | None:

@@ -52,6 +52,7 @@ class _Pool:
 
     def _attempts(self, size: int) -> Attempts:
         params = independent(self._source.params, self._sampling.temperature) | ({"n": size} if size > 1 else {})
+        params |= self._source.optional
         return Attempts(self._source, params, self._sampling.retries, self._meter, self._deadline)
 
     def _received(self, completion: Completion, size: int) -> None:

@@ -1,7 +1,7 @@
 """Where samples come from."""
 
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Generic, TypeAlias, TypeVar
 
 from guard._answer import Completion
@@ -25,6 +25,10 @@ class Source(Generic[_Result]):
     """
     takes_n: bool = False
     """One request can bring several answers."""
+    optional: Mapping[str, Any] = field(default_factory=dict)
+    """Parameters added to each sample, such as `stream_options`, until the provider refuses them."""
+    skipped: str | None = None
+    """Why the adapter will not see this request's answer. It is forwarded, marked unassessed with this reason."""
 
 
 SyncSource: TypeAlias = Source[Completion]
