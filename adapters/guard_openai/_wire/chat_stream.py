@@ -21,6 +21,17 @@ def finishes(chunk: Json) -> bool:
     return any(part.get("finish_reason") for part in _parts(chunk))
 
 
+def fails(chunk: Json) -> bool:
+    return bool(chunk.get("error"))
+
+
+def aborted(chunks: Sequence[Json]) -> list[Json]:
+    """What may go out of a held stream that failed: the error and the usage, without the model's words."""
+    return [
+        {**chunk, "choices": []} if _parts(chunk) else chunk for chunk in chunks if fails(chunk) or not _parts(chunk)
+    ]
+
+
 def assemble(chunks: Sequence[Json]) -> Json:
     """The body that the same reply would have had without streaming: all that `chat.read` needs of it."""
     body: Json = {}

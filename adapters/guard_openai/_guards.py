@@ -1,0 +1,50 @@
+"""Which guard a request gets."""
+
+from collections.abc import Callable
+from functools import cache
+from importlib.resources import files
+from typing import TypeAlias
+
+from guard import Guard, PolicyError, PolicyLike, Verdict
+from guard_openai._wire.headers import POLICY
+
+OnVerdict: TypeAlias = Callable[[Verdict], object]
+
+OFF = "off"
+
+
+class Guards:
+    """A client's own guard, and those that its requests name in a header."""
+
+    def __init__(self, policy: PolicyLike | None, on_verdict: OnVerdict | None) -> None:
+        self.on_verdict = on_verdict
+        self._own = self._build(policy)
+        self._presets: dict[str, Guard | None] = {}
+
+    @property
+    def policy(self) -> PolicyLike:
+        return self._own.policy if self._own else OFF
+
+    def named(self, header: str | None) -> Guard | None:
+        """None means that the request is not guarded."""
+        if header is None:
+            return self._own
+        name = header.strip().lower()
+        # An app may pass on its own callers' headers, and they must not be able to make it read a file.
+        if name not in _names():
+            raise PolicyError(
+                f"The {POLICY} header must be one of {', '.join(_names())}, not {header[:60]!r}. "
+                "For a policy file, use client.with_options(policy=...)."
+            )
+        if name not in self._presets:
+            self._presets[name] = self._build(name)
+        return self._presets[name]
+
+    def _build(self, policy: PolicyLike | None) -> Guard | None:
+        return None if policy == OFF else Guard(policy, on_verdict=self.on_verdict)
+
+
+@cache
+def _names() -> tuple[str, ...]:
+    presets = (file.name for file in files("guard_policies").iterdir())
+    return (*sorted(name.removesuffix(".yaml") for name in presets if name.endswith(".yaml")), OFF)

@@ -1,0 +1,58 @@
+"""The HTTP response that the SDK is given in place of the served one.
+
+The SDK takes a client of httpx2 or of httpx. Their classes do not mix, so the served response's library is used.
+"""
+
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
+from typing import Any
+
+from httpx2 import Response
+
+from guard import Reply
+from guard_openai._wire import headers
+from guard_openai._wire.data import FIELD, Json, field_of
+
+
+def library_of(response: Response) -> Any:
+    return sys.modules["httpx2" if isinstance(response, Response) else "httpx"]
+
+
+@cache
+def byte_stream(body: type, base: type) -> type:
+    """Each library insists that a response's body derive from its own class."""
+    return type(body.__name__, (body, base), {})
+
+
+def like(served: Response, body: bytes = b"") -> Response:
+    """An unread response with the served one's status and headers."""
+    library = library_of(served)
+    stale = {name.encode() for name in headers.STALE}
+    response: Response = library.Response(
+        served.status_code,
+        headers=[(name, value) for name, value in served.headers.raw if name.lower() not in stale],
+        stream=library.ByteStream(body),
+        request=served.request,
+        extensions=dict(served.extensions),
+        history=served.history,
+        default_encoding=served.default_encoding,
+    )
+    copy_elapsed(served, response)
+    return response
+
+
+def copy_elapsed(served: Response, response: Response) -> None:
+    with suppress(RuntimeError):  # It is unknown until the served response has been read or closed.
+        response.elapsed = served.elapsed
+
+
+def record(response: Response, replies: Sequence[Reply]) -> None:
+    response.headers.update(headers.summary([reply.verdict for reply in replies]))
+    response.extensions.update(field_of(replies))
+
+
+def recorded(response: Response) -> Json | None:
+    """The response's field. Unlike its copy in the bytes, it leads to a withheld answer."""
+    return response.extensions.get(FIELD)

@@ -1,0 +1,139 @@
+"""Responses API bodies. A response is one answer, so `replies` holds one. No function changes its arguments."""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from guard import Completion, Reply
+from guard_openai._wire import chat
+from guard_openai._wire.data import Json, field_of, mapping, objects, string, withholds, without
+
+# The calls that the app must carry out. The provider has already made those of the other types.
+_CALLS = ("function_call", "custom_tool_call", "computer_call", "local_shell_call", "shell_call", "apply_patch_call")
+_FINISH_REASONS = {"max_output_tokens": "length", "content_filter": "content_filter"}
+_WITHOUT_ANSWER = ("queued", "in_progress", "failed", "cancelled")
+
+
+def conversation(params: Mapping[str, Any]) -> list[Json]:
+    """The request's instructions and input as chat messages."""
+    instructions = params.get("instructions")
+    system = [{"role": "system", "content": instructions}] if string(instructions) else objects(instructions)
+    return [*system, *filter(None, map(_as_message, _input(params)))]
+
+
+def conversation_id(params: Mapping[str, Any]) -> str | None:
+    """The stored conversation that the request continues, and that its answer will be added to."""
+    named = params.get("conversation")
+    return string(named) or string(mapping(named).get("id")) or None
+
+
+def after(history: Sequence[Json], params: Json) -> Json:
+    """The request with its stored conversation's items written out."""
+    # An id refers to stored reasoning, which a request that stores nothing may not do.
+    earlier = [without(item, "id") for item in history if item.get("type") != "reasoning"]
+    return {**params, "input": [*earlier, *_input(params)]}
+
+
+def sample_params(params: Json) -> Json:
+    """The request, such that repeating it leaves nothing on the server."""
+    return {**without(params, "conversation", "background"), "store": False}
+
+
+def read(body: Mapping[str, Any]) -> Completion:
+    """The answer in a body. There is none if the response failed, or is still waiting, before its first item."""
+    items, usage = objects(body.get("output")), mapping(body.get("usage"))
+    parts = [part for item in _answering(items) for part in objects(item.get("content"))]
+    choice = {
+        "finish_reason": _FINISH_REASONS.get(string(mapping(body.get("incomplete_details")).get("reason")), "stop"),
+        "logprobs": {"content": [token for part in parts for token in objects(part.get("logprobs"))]},
+        "message": {
+            "content": "".join(string(part.get("text")) for part in parts if part.get("type") == "output_text"),
+            "refusal": "".join(string(part.get("refusal")) for part in parts),
+            "tool_calls": [_as_tool_call(item) for item in items if item.get("type") in _CALLS],
+        },
+    }
+    answered = items or ("output" in body and body.get("status") not in _WITHOUT_ANSWER)
+    tokens = {"prompt_tokens": usage.get("input_tokens"), "completion_tokens": usage.get("output_tokens")}
+    return chat.read({"id": body.get("id"), "usage": tokens, "choices": [choice] if answered else []})
+
+
+def apply(body: Json, replies: Sequence[Reply]) -> Json:
+    """The body that the caller gets, with the verdict on the top level."""
+    (reply,) = replies
+    if not changes(body, reply):
+        return {**body, **field_of(replies)}
+    items = objects(body.get("output"))
+    if withholds(reply):
+        status = "failed" if body.get("status") == "failed" else "completed"
+        changed = {"output": [_stand_in(body, reply)], "status": status, "incomplete_details": None}
+    else:
+        changed = {
+            "output": _reworded(items, read(body).answers[0].text, reply.text) or [*items, _stand_in(body, reply)]
+        }
+    # The SDK computes `output_text`, but some servers send it too.
+    return {**body, **changed, **({"output_text": reply.text} if "output_text" in body else {}), **field_of(replies)}
+
+
+def changes(body: Json, reply: Reply) -> bool:
+    return any(chat.changes(answer, reply) for answer in read(body).answers)
+
+
+def emptied(body: Json) -> Json:
+    """The body without what the model wrote."""
+    return {**without(body, "output_text"), "output": []} if body.get("output") or body.get("output_text") else body
+
+
+def _input(params: Mapping[str, Any]) -> list[Json]:
+    given = params.get("input")
+    return [{"role": "user", "content": given}] if isinstance(given, str) else objects(given)
+
+
+def _as_message(item: Json) -> Json | None:
+    kind = string(item.get("type"))
+    if "role" in item:
+        return {"role": item["role"], "content": item.get("content")}
+    if kind in _CALLS:
+        return {"role": "assistant", "content": None, "tool_calls": [_as_tool_call(item)]}
+    if kind.endswith("_call_output"):
+        return {"role": "tool", "tool_call_id": item.get("call_id"), "content": item.get("output")}
+    return None
+
+
+def _as_tool_call(item: Json) -> Json:
+    action = item.get("action") or item.get("actions") or item.get("operation") or {}
+    arguments = item.get("arguments") or item.get("input") or json.dumps(action)
+    name = ".".join(filter(None, [string(item.get("namespace")), string(item.get("name"))])) or item["type"]
+    return {"id": item.get("call_id"), "type": "function", "function": {"name": name, "arguments": arguments}}
+
+
+def _answering(items: Sequence[Json]) -> list[Json]:
+    """The messages that are the answer. Commentary on the way to it would spoil the comparison of JSON."""
+    messages = [item for item in items if item.get("type") == "message"]
+    return [message for message in messages if message.get("phase") != "commentary"] or messages
+
+
+def _text_part(text: str) -> Json:
+    return {"type": "output_text", "text": text, "annotations": [], "logprobs": []}
+
+
+def _stand_in(body: Json, reply: Reply) -> Json:
+    part = _text_part(reply.text) if reply.refusal is None else {"type": "refusal", "refusal": reply.refusal}
+    # Not the withheld message's id: sent back as history, that would stand for the stored original.
+    name = f"msg_guard_{string(body.get('id')).removeprefix('resp_')[-48:]}"
+    return {"id": name, "type": "message", "role": "assistant", "status": "completed", "content": [part]}
+
+
+def _reworded(items: Sequence[Json], served: str, text: str) -> list[Json] | None:
+    messages = _answering(items)
+    if not messages:
+        return None
+    last = messages[-1]
+    parts = objects(last.get("content"))
+    if text.startswith(served) and parts and parts[-1].get("type") == "output_text":
+        # Citations point into the text by offset, so they stay true when it only grows.
+        grown = {**parts[-1], "text": string(parts[-1].get("text")) + text.removeprefix(served)}
+        return [{**item, "content": [*parts[:-1], grown]} if item is last else item for item in items]
+    refuses = bool(parts) and all(part.get("type") == "refusal" for part in parts)
+    part = {"type": "refusal", "refusal": text} if refuses else _text_part(text)
+    kept = [item for item in items if item is last or not any(item is message for message in messages)]
+    return [{**item, "content": [part]} if item is last else item for item in kept]

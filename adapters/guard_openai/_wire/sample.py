@@ -1,0 +1,49 @@
+"""Reading the reply to a sample's request, streamed or not."""
+
+from typing import Self
+
+from guard import Completion
+from guard_openai._wire import encoding, sse
+from guard_openai._wire.apis import Api
+from guard_openai._wire.data import Json
+
+
+class BrokenReplyError(ConnectionError):
+    """A sample's reply failed or stopped part of the way. As a ConnectionError, it is tried again."""
+
+
+class SampleReader:
+    """Feed it the reply's bytes inside a `with`, and then ask for the completion."""
+
+    def __init__(self, api: Api) -> None:
+        self._api = api
+        self._decoder = sse.Decoder()
+        self._received = bytearray()
+        self._chunks: list[Json] = []
+        self._done = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
+        # A stream is read past its end only so that its connection can be used again.
+        return self._done and isinstance(error, Exception)
+
+    def feed(self, piece: bytes) -> None:
+        if not self._chunks:
+            self._received += piece
+        for event in self._decoder.feed(piece):
+            if event.malformed or (event.json and self._api.fails(event.json)):
+                raise BrokenReplyError
+            if event.json:
+                self._chunks.append(event.json)
+            self._done |= event.done
+
+    def completion(self) -> Completion:
+        # Half an answer that passed for a whole one would be false evidence.
+        if self._chunks and not (self._done or any(map(self._api.finishes, self._chunks))):
+            raise BrokenReplyError
+        body = self._api.assemble(self._chunks) if self._chunks else encoding.decode(bytes(self._received))
+        if body is None or self._api.fails(body) or not (completion := self._api.read(body)).answers:
+            raise BrokenReplyError
+        return completion
