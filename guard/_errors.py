@@ -33,6 +33,10 @@ class Withheld(GuardError):
     def __str__(self) -> str:
         return f"The answer was withheld ({self.verdict.action}). {self.verdict.reason}"
 
+    def __repr__(self) -> str:
+        # LangChain logs this, and the verdict's own would quote the answer.
+        return f"{type(self).__name__}({str(self)!r})"
+
 
 def first_line(error: BaseException, limit: int = 240) -> str:
     """Another library's error, shortened to fit in a one-line message."""
