@@ -1,0 +1,161 @@
+"""The guarded chat model."""
+
+import contextlib
+from collections.abc import AsyncIterator, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from langchain_core.callbacks import AsyncCallbackManagerForLLMRun, CallbackManagerForLLMRun
+from langchain_core.language_models import BaseChatModel, LanguageModelInput
+from langchain_core.language_models.chat_models import generate_from_stream
+from langchain_core.messages import BaseMessage
+from langchain_core.outputs import ChatGenerationChunk, ChatResult
+from langchain_core.runnables import Runnable
+from pydantic import Field
+
+from guard import Guard, PolicyLike, Reply
+from guard_langchain import _unseen
+from guard_langchain._call import Call
+from guard_langchain._reading import answer_of, response_id, structured_withholding
+from guard_langchain._runnables import with_models_replaced
+from guard_langchain._settings import OnVerdict, build_guard
+from guard_langchain._structured import WithheldOutput, raising_when_withheld, reporting_when_withheld
+from guard_langchain._wrapper import Wrapper
+from guard_langchain._writing import closing, passed_on, replayed, replied
+
+
+class GuardedChatModel(Wrapper):
+    """Any chat model, with a verdict on each reply and withheld replies replaced.
+
+    Callbacks, traces and streams see one run, this model's, so a withheld answer reaches none of them.
+    """
+
+    guard: Guard = Field(exclude=True, repr=False)
+    parsed: bool = Field(default=False, repr=False)
+    """A parser follows this model."""
+    in_agent: bool = Field(default=False, repr=False)
+    """The middleware ends the run on an abstention, so nothing parses one and it can be the message's content."""
+
+    def __init__(
+        self,
+        model: Runnable[LanguageModelInput, BaseMessage],
+        policy: PolicyLike | None = None,
+        *,
+        on_verdict: OnVerdict | None = None,
+        **fields: Any,
+    ) -> None:
+        """`model` may have tools or keywords bound. Other keywords are a chat model's own, such as `tags`."""
+        super().__init__(model, guard=fields.pop("guard", None) or build_guard(policy, on_verdict), **fields)
+
+    def with_structured_output(
+        self, schema: Any = None, *, include_raw: bool = False, **kwargs: Any
+    ) -> Runnable[LanguageModelInput, Any]:
+        """The wrapped model's own method and parser.
+
+        An abstention raises `guard.Withheld`, or with `include_raw=True` is returned as `parsing_error`.
+        """
+        guarded: list[BaseChatModel] = []
+
+        def guarding(model: BaseChatModel) -> Runnable[Any, Any]:
+            guarded.append(self.model_copy(update={"wrapped": model, "parsed": True}))
+            return guarded[-1] if include_raw else guarded[-1] | raising_when_withheld()
+
+        own = self.wrapped.with_structured_output(schema, include_raw=include_raw, **kwargs)
+        chain = with_models_replaced(own, guarding)
+        if not guarded:
+            # The model is out of reach inside its own chain, so LangChain's general one, of a tool call, is used.
+            general = BaseChatModel.with_structured_output(self.wrapped, schema, include_raw=include_raw)
+            chain = with_models_replaced(general, guarding)
+        return chain | reporting_when_withheld() if include_raw else chain
+
+    def _generate(
+        self,
+        messages: list[BaseMessage],
+        stop: list[str] | None = None,
+        run_manager: CallbackManagerForLLMRun | None = None,
+        **kwargs: Any,
+    ) -> ChatResult:
+        keywords = self._keywords(stop, kwargs)
+        with self._call(messages, keywords).begin(self.guard) as assessment:
+            with _unseen.outside_the_run():
+                served = self.wrapped._generate_with_cache(messages, **keywords)
+            replies = [assessment.finish(answer_of(each), response_id(served)) for each in served.generations]
+        return replied(served, [self._worded(reply) for reply in replies])
+
+    async def _agenerate(
+        self,
+        messages: list[BaseMessage],
+        stop: list[str] | None = None,
+        run_manager: AsyncCallbackManagerForLLMRun | None = None,
+        **kwargs: Any,
+    ) -> ChatResult:
+        keywords = self._keywords(stop, kwargs)
+        async with self._call(messages, keywords).abegin(self.guard) as assessment:
+            with _unseen.outside_the_run():
+                served = await self.wrapped._agenerate_with_cache(messages, **keywords)
+            replies = [await assessment.finish(answer_of(each), response_id(served)) for each in served.generations]
+        return replied(served, [self._worded(reply) for reply in replies])
+
+    def _stream(
+        self,
+        messages: list[BaseMessage],
+        stop: list[str] | None = None,
+        run_manager: CallbackManagerForLLMRun | None = None,
+        **kwargs: Any,
+    ) -> Iterator[ChatGenerationChunk]:
+        keywords = self._keywords(stop, kwargs)
+        call, chunks = self._call(messages, keywords), list[ChatGenerationChunk]()
+        stream = _unseen.stream(self.wrapped, messages, keywords)
+        with call.begin(self.guard) as assessment, contextlib.closing(stream):
+            for chunk in stream:
+                if not chunks:
+                    assessment.first_token()
+                chunks.append(chunk)
+                if not assessment.holds:
+                    yield passed_on(chunk)
+            served = self._assembled(chunks)
+            reply = assessment.finish(answer_of(served.generations[0]), response_id(served))
+        yield from self._rest(chunks, served, reply, assessment.holds)
+
+    async def _astream(
+        self,
+        messages: list[BaseMessage],
+        stop: list[str] | None = None,
+        run_manager: AsyncCallbackManagerForLLMRun | None = None,
+        **kwargs: Any,
+    ) -> AsyncIterator[ChatGenerationChunk]:
+        keywords = self._keywords(stop, kwargs)
+        call, chunks = self._call(messages, keywords), list[ChatGenerationChunk]()
+        stream = _unseen.astream(self.wrapped, messages, keywords)
+        async with call.abegin(self.guard) as assessment, contextlib.aclosing(stream):
+            async for chunk in stream:
+                if not chunks:
+                    assessment.first_token()
+                chunks.append(chunk)
+                if not assessment.holds:
+                    yield passed_on(chunk)
+            served = self._assembled(chunks)
+            reply = await assessment.finish(answer_of(served.generations[0]), response_id(served))
+        for chunk in self._rest(chunks, served, reply, assessment.holds):
+            yield chunk
+
+    def _call(self, messages: list[BaseMessage], keywords: dict[str, Any]) -> Call:
+        # An agent that did not get its structured response asks again at once, and would until an answer slipped by.
+        asks_again = messages and keywords.get("tool_choice") and not (self.in_agent or self.parsed)
+        if asks_again and (verdict := structured_withholding(messages[-1])):
+            raise WithheldOutput(verdict)
+        return Call(self.wrapped, messages, keywords, parsed=self.parsed)
+
+    def _assembled(self, chunks: list[ChatGenerationChunk]) -> ChatResult:
+        # Recent releases raise when a stream broke off. A replaced reply must not hide that.
+        if check := getattr(self.wrapped, "_raise_if_stream_incomplete", None):
+            check(chunks)
+        return generate_from_stream(iter(chunks))
+
+    def _rest(
+        self, chunks: Sequence[ChatGenerationChunk], served: ChatResult, reply: Reply, held: bool
+    ) -> list[ChatGenerationChunk]:
+        return replayed(chunks, served.generations[0], self._worded(reply)) if held else [closing(reply)]
+
+    def _worded(self, reply: Reply) -> Reply:
+        return replace(reply, text=reply.refusal) if self.in_agent and reply.refusal else reply
