@@ -12,6 +12,7 @@ from guard._meter import Deadline
 from guard._verdict import Cost, Meaning, Reply, Span, Verdict
 from guard.policy.loading import PolicyLike, load_policy
 from guard.policy.schema import Policy
+from guard.sampling.remote import litellm_attempt
 from guard.sampling.source import Source
 
 __all__ = [
@@ -36,6 +37,7 @@ __all__ = [
     "ToolCall",
     "Verdict",
     "Withheld",
+    "litellm_attempt",
     "load_policy",
     "uncertainty_field",
     "verdict_of",

@@ -35,8 +35,11 @@ class RemoteModel:
 
 
 def _prepared(params: Mapping[str, Any], deadline: Deadline | None) -> dict[str, Any]:
-    if deadline is None:
-        return dict(params)
+    return dict(params) if deadline is None else litellm_attempt(params, deadline)
+
+
+def litellm_attempt(params: Mapping[str, Any], deadline: Deadline) -> dict[str, Any]:
+    """For adapters: LiteLLM's arguments for one try at a sample, with no retry, fallback or cache."""
     own_timeout = params.get("timeout")
     timeout = min(deadline.remaining(), own_timeout if isinstance(own_timeout, int | float) else float("inf"))
     return {
@@ -44,8 +47,8 @@ def _prepared(params: Mapping[str, Any], deadline: Deadline | None) -> dict[str,
         # tenacity owns the retries; LiteLLM's and the SDK's would multiply them.
         "num_retries": 0,
         "max_retries": 0,
-        # An answer of another model is no sample of this one.
-        "fallbacks": None,
+        # An answer of another model is no sample of this one. None would mean `litellm.model_fallbacks`.
+        "fallbacks": [],
         "cache": {"no-cache": True, "no-store": True},
         "extra_headers": {**params.get("extra_headers", {}), "Cache-Control": "no-cache, no-store"},
         "timeout": timeout,
