@@ -1,0 +1,109 @@
+"""The assessment of one request, which follows the model that answers it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import litellm
+from guard_openai._wire import chat
+from guard_openai._wire.data import Json
+
+from guard import Assessment, AsyncAssessment, Completion, Deadline, Guard, Reply, Source, litellm_attempt
+from guard_litellm._request import Request
+
+# Otherwise each failed sample prints a help banner on the app's standard output.
+litellm.suppress_debug_info = True
+
+
+class UnknownDeploymentError(Exception):
+    """The response does not say which deployment gave it, so there is nowhere to send a sample."""
+
+
+class _Assessor:
+    _assessment: Assessment | AsyncAssessment | None = None
+
+    def __init__(self, guard: Guard, request: Request) -> None:
+        self._guard, self._request = guard, request
+        self._answerer: object = None
+
+    @property
+    def holds(self) -> bool:
+        return self._assessment is not None and self._assessment.holds
+
+    def first_token(self) -> None:
+        if self._assessment:
+            self._assessment.first_token()
+
+    def _must_begin(self, served: object) -> bool:
+        if self._assessment is None:
+            return served is not None or not self._request.routed
+        # A router can move a stream to a fallback midway. A stream that is passing unjudged must stay unjudged.
+        moved = self._request.answerer(served) not in (None, self._answerer)
+        return moved and (self.holds or self._guard.policy.mode == "observe")
+
+    def _source(self, served: object, send: Callable[[Json, Deadline], Any]) -> Source[Any]:
+        self._answerer = self._request.answerer(served)
+        params = self._request.params_for(served)
+        return Source(f"{params.get('api_base') or params.get('base_url')} {params.get('model')}", params, send)
+
+
+class Assessor(_Assessor):
+    _assessment: Assessment | None = None
+
+    def follow(self, served: object = None) -> None:
+        """Call it before the caller's own call, and with the response or each chunk. Samples go once they can."""
+        if self._must_begin(served):
+            self.close()
+            source = self._source(served, _send)
+            self._assessment = self._guard.begin(self._request.conversation, source).__enter__()
+
+    def replies(self, body: Json) -> list[Reply]:
+        """One for each choice of the served body."""
+        served = chat.read(body)
+        return [self._assessment.finish(answer, served.id) for answer in served.answers] if self._assessment else []
+
+    def close(self, error: BaseException | None = None) -> None:
+        if self._assessment:
+            self._assessment.close(error)
+
+
+class AsyncAssessor(_Assessor):
+    _assessment: AsyncAssessment | None = None
+
+    async def follow(self, served: object = None) -> None:
+        if self._must_begin(served):
+            await self.aclose()
+            source = self._source(served, _asend)
+            self._assessment = await self._guard.abegin(self._request.conversation, source).__aenter__()
+
+    async def replies(self, body: Json) -> list[Reply]:
+        served, assessment = chat.read(body), self._assessment
+        return [await assessment.finish(answer, served.id) for answer in served.answers] if assessment else []
+
+    async def aclose(self, error: BaseException | None = None) -> None:
+        if self._assessment:
+            await self._assessment.aclose(error)
+
+
+def _send(params: Json, deadline: Deadline) -> Completion:
+    return _read(litellm.completion(**_attempt(params, deadline)))
+
+
+async def _asend(params: Json, deadline: Deadline) -> Completion:
+    return _read(await litellm.acompletion(**_attempt(params, deadline)))
+
+
+def _attempt(params: Json, deadline: Deadline) -> Json:
+    if "model" not in params:
+        raise UnknownDeploymentError
+    attempt = litellm_attempt(params, deadline)
+    # LiteLLM writes into both: its notes into the metadata, and `max_retries` into the caller's client.
+    if isinstance(params.get("metadata"), dict):
+        attempt["metadata"] = dict(params["metadata"])
+    if hasattr(params.get("client"), "with_options"):
+        attempt["client"] = params["client"].with_options(max_retries=0)
+    return attempt
+
+
+def _read(response: Any) -> Completion:
+    return replace(chat.read(response.model_dump(warnings=False)), usd=response._hidden_params.get("response_cost"))

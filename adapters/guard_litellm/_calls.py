@@ -1,0 +1,54 @@
+"""The caller's own call, made inside an assessment."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from litellm import CustomStreamWrapper, ModelResponse
+
+from guard import Guard
+from guard_litellm._assessor import Assessor, AsyncAssessor
+from guard_litellm._objects import data_of, replied
+from guard_litellm._request import Request
+from guard_litellm._streams import AsyncGuardedStream, GuardedStream
+
+
+def guarded(guard: Guard | None, request: Request, call: Callable[[], Any]) -> Any:
+    if guard is None:
+        return call()
+    assessor = Assessor(guard, request)
+    try:
+        assessor.follow()
+        served = call()
+        if isinstance(served, CustomStreamWrapper):
+            assessor.follow(served)
+            return GuardedStream(served, assessor)
+        if isinstance(served, ModelResponse):
+            assessor.follow(served)
+            body = data_of(served)
+            served = replied(served, body, assessor.replies(body))
+    except BaseException as error:
+        assessor.close(error)
+        raise
+    assessor.close()
+    return served
+
+
+async def aguarded(guard: Guard | None, request: Request, call: Callable[[], Awaitable[Any]]) -> Any:
+    if guard is None:
+        return await call()
+    assessor = AsyncAssessor(guard, request)
+    try:
+        await assessor.follow()
+        served = await call()
+        if isinstance(served, CustomStreamWrapper):
+            await assessor.follow(served)
+            return AsyncGuardedStream(served, assessor)
+        if isinstance(served, ModelResponse):
+            await assessor.follow(served)
+            body = data_of(served)
+            served = replied(served, body, await assessor.replies(body))
+    except BaseException as error:
+        await assessor.aclose(error)
+        raise
+    await assessor.aclose()
+    return served

@@ -1,0 +1,130 @@
+"""Guarded streams. Each owns its assessment, and ends it however the stream ends."""
+
+import asyncio
+from collections.abc import AsyncGenerator, AsyncIterable, Generator, Iterable
+from contextlib import suppress
+from typing import Any
+
+from litellm import CustomStreamWrapper
+
+from guard_litellm._assessor import Assessor, AsyncAssessor
+from guard_litellm._objects import Tape
+
+
+def relayed(chunks: Iterable[Any], assessor: Assessor) -> Generator[Any, None, None]:
+    tape, held = Tape(), None
+    try:
+        for chunk in chunks:
+            assessor.follow(chunk)
+            held = assessor.holds if held is None else held
+            started, passes = tape.started, tape.passes(chunk, held)
+            if tape.started and not started:
+                assessor.first_token()
+            if passes:
+                yield chunk
+        replies = assessor.replies(tape.body)
+    except BaseException as error:
+        assessor.close(error)
+        raise
+    assessor.close()
+    yield from tape.rest(replies, bool(held))
+
+
+async def arelayed(chunks: AsyncIterable[Any], assessor: AsyncAssessor) -> AsyncGenerator[Any, None]:
+    tape, held = Tape(), None
+    try:
+        async for chunk in chunks:
+            await assessor.follow(chunk)
+            held = assessor.holds if held is None else held
+            started, passes = tape.started, tape.passes(chunk, held)
+            if tape.started and not started:
+                assessor.first_token()
+            if passes:
+                yield chunk
+        replies = await assessor.replies(tape.body)
+    except BaseException as error:
+        await assessor.aclose(error)
+        raise
+    await assessor.aclose()
+    for chunk in tape.rest(replies, bool(held)):
+        yield chunk
+
+
+class _Stream(CustomStreamWrapper):  # type: ignore[misc]
+    """LiteLLM's own type, which frameworks test for. Its state is the served stream's."""
+
+    def __init__(self, served: Any) -> None:
+        self._served = served
+        self._left = False
+
+    def __getattr__(self, name: str) -> Any:
+        if name == "_served":  # Not yet set, in a copy.
+            raise AttributeError(name)
+        return getattr(self._served, name)
+
+
+class GuardedStream(_Stream):
+    def __init__(self, served: Any, assessor: Assessor) -> None:
+        super().__init__(served)
+        self._assessor = assessor
+        self._relayed = relayed(served, assessor)
+
+    def __next__(self) -> Any:
+        chunk = None if self._left else next(self._relayed, None)
+        # Another thread may have closed the stream meanwhile, and so cancelled the evidence for this chunk.
+        if chunk is None or self._left:
+            raise StopIteration
+        return chunk
+
+    async def __anext__(self) -> Any:
+        """LiteLLM lets the stream of a blocking call be awaited too."""
+        chunk = await asyncio.to_thread(next, self, None)
+        if chunk is None:
+            raise StopAsyncIteration
+        return chunk
+
+    def close(self) -> None:
+        self._left = True
+        self._assessor.close()
+        with suppress(ValueError):  # Another thread is reading.
+            self._relayed.close()
+        if close := getattr(self._served, "close", None):  # Earlier releases have only `aclose`.
+            close()
+
+    async def aclose(self) -> None:
+        self.close()
+
+
+class AsyncGuardedStream(_Stream):
+    def __init__(self, served: Any, assessor: AsyncAssessor) -> None:
+        super().__init__(served)
+        self._assessor = assessor
+        self._relayed = arelayed(served, assessor)
+        self._loop = asyncio.get_running_loop()
+
+    def __next__(self) -> Any:
+        raise TypeError("The stream of acompletion must be read with `async for`.")
+
+    async def __anext__(self) -> Any:
+        try:
+            chunk = None if self._left else await anext(self._relayed, None)
+        except asyncio.CancelledError:
+            await self.aclose()
+            raise
+        if chunk is None or self._left:
+            raise StopAsyncIteration
+        return chunk
+
+    def close(self) -> None:
+        self._left = True
+        if not self._loop.is_closed():
+            self._closing = asyncio.run_coroutine_threadsafe(self.aclose(), self._loop)
+
+    async def aclose(self) -> None:
+        self._left = True
+        try:
+            await self._assessor.aclose()
+            with suppress(RuntimeError):  # Another task is reading.
+                await self._relayed.aclose()
+        finally:
+            await self._served.aclose()
