@@ -23,6 +23,7 @@ schema: .venv/ready
 
 fit: .venv/ready
 	$(BIN)/python -m benchmarks.fit $(DATA)
+	$(BIN)/python -m benchmarks.fit_sentences $(DATA)
 
 benchmark: .venv/ready
 	$(BIN)/python -m benchmarks.short_answers $(DATA)

@@ -2,12 +2,13 @@
 
 import argparse
 import json
+import logging
 import sqlite3
-from collections.abc import Iterator, MutableMapping
+from collections.abc import Iterator, MutableMapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from guard import Policy
+from guard import Policy, Verdict
 from guard.meaning.judge import Entailment
 from guard.meaning.judges import nli_judge
 
@@ -18,6 +19,21 @@ def data_parser(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("data", type=Path, help="the folder of recordings")
     return parser
+
+
+def measuring_parser(description: str | None) -> argparse.ArgumentParser:
+    parser = data_parser(description)
+    parser.add_argument("--fitting-half", dest="held", action="store_false", help="look at the half that is fitted on")
+    return parser
+
+
+def untouched(verdict: Verdict) -> bool:
+    """Under `balanced`: forwarded by no rule, or by the one that changes nothing."""
+    return verdict.action == "forward" and verdict.rule in {None, "confident"}
+
+
+def share(flags: Sequence[bool]) -> str:
+    return f"{sum(flags) / len(flags):.1%}"
 
 
 def read(path: Path) -> list[Row]:
@@ -43,6 +59,7 @@ def table(header: list[str], rows: list[list[Any]]) -> str:
 
 def remember_judged_pairs() -> None:
     """Keep the default judge's results in .cache, so that a second run takes seconds."""
+    logging.getLogger("guard").setLevel(logging.ERROR)  # Each answer without samples would be a warning.
     name = Policy().judge.nli
     nli_judge(name).cache = _StoredPairs(name)
 

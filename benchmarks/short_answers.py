@@ -7,9 +7,11 @@ from rich.console import Console
 from rich.progress import track
 from sklearn.metrics import roc_auc_score
 
-from benchmarks.recordings import Row, data_parser, remember_judged_pairs, sample_sets, table
-from guard import Guard, Verdict
+from benchmarks.recordings import Row, measuring_parser, remember_judged_pairs, sample_sets, share, table, untouched
+from guard import Guard
 
+# These answers scatter most, so clustering them is slow.
+NQ_ROWS = 500
 HEADER = ["Set", "Rows", "Entropy AUROC", "Confidence AUROC"]
 HEADER += ["Wrong, withheld", "Right, withheld", "Right, untouched", "Refusal", "No claim or question"]
 
@@ -28,29 +30,24 @@ def measure(name: str, rows: list[Row], guard: Guard) -> list[Any]:
         float(roc_auc_score(labels, [verdict.confidence for verdict, _ in ranked])),
         share([verdict.action != "forward" for verdict in wrong]),
         share([verdict.action != "forward" for verdict in right]),
-        share([untouched(verdict, guard) for verdict in right]),
+        share([untouched(verdict) for verdict in right]),
         share([verdict.kind == "refusal" for verdict, _ in scored]),
         share([verdict.kind in {"no_claim", "clarification"} for verdict, _ in scored]),
     ]
 
 
-def untouched(verdict: Verdict, guard: Guard) -> bool:
-    """Forwarded by no rule, or by the last, which changes nothing."""
-    return verdict.action == "forward" and verdict.rule in {None, guard.policy.rules[-1].name}
-
-
-def share(flags: list[bool]) -> str:
-    return f"{fmean(flags):.1%}"
-
-
 def main() -> None:
-    parser = data_parser(__doc__)
+    parser = measuring_parser(__doc__)
     parser.add_argument("--only", default="", help="measure only the sets whose name holds this")
     arguments = parser.parse_args()
     remember_judged_pairs()
     guard = Guard("balanced")
-    sets = sample_sets(arguments.data, held=True)
-    results = [measure(name, rows, guard) for name, rows in sets.items() if arguments.only in name]
+    sets = sample_sets(arguments.data, held=arguments.held)
+    results = [
+        measure(name, rows[: NQ_ROWS if name.startswith("nq") else None], guard)
+        for name, rows in sets.items()
+        if arguments.only in name
+    ]
     means = [fmean(result[column] for result in results) for column in (2, 3)]
     print(table(HEADER, [*results, ["Mean", "", *means, *[""] * 5]]))
 

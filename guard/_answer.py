@@ -3,9 +3,9 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Annotated, Any, Self
+from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import BaseModel, ConfigDict, field_validator, model_validator
 
 
 class ToolCall(BaseModel):
@@ -36,7 +36,7 @@ class Answer(BaseModel):
 
     text: str
     finish_reason: str | None = None
-    logprobs: tuple[Annotated[float, Field(allow_inf_nan=False)], ...] | None = None
+    logprobs: tuple[float, ...] | None = None
     tool_calls: tuple[ToolCall, ...] = ()
     refused: bool = False
     """The provider marked the answer as a refusal."""
@@ -53,9 +53,16 @@ class Answer(BaseModel):
     def _accept_openai_logprobs(cls, value: Any) -> Any:
         if isinstance(value, Mapping):
             value = value.get("content")
-        if isinstance(value, list):
-            return [token.get("logprob") if isinstance(token, Mapping) else token for token in value] or None
-        return value
+        if not isinstance(value, list | tuple):
+            return value
+        numbers = (token.get("logprob") if isinstance(token, Mapping) else token for token in value)
+        return [_bounded(number) for number in numbers if number is not None] or None
+
+    @field_validator("text")
+    @classmethod
+    def _valid_unicode(cls, text: str) -> str:
+        # Half of a surrogate pair can be read from JSON, and cannot be written to it again.
+        return text.encode(errors="replace").decode()
 
     @property
     def shown(self) -> str:
@@ -99,6 +106,11 @@ def text_of(content: Any) -> str:
         return ""
     parts = (part.get("text") if _is_text_part(part) else part for part in content)
     return "\n".join(part for part in parts if isinstance(part, str))
+
+
+def _bounded(logprob: Any) -> Any:
+    """Providers write an impossible token as -9999, -inf or NaN."""
+    return (min(logprob, 0.0) if logprob > -9999 else -9999.0) if isinstance(logprob, int | float) else logprob
 
 
 def _is_text_part(part: Any) -> bool:

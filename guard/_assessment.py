@@ -57,7 +57,7 @@ class _Assessing:
         if not self._case.policy.background or self._case.skipped:
             return None
         verdict = Verdict(status="unassessed", reason="The answer is assessed in the background.")
-        return Reply(answer.text, verdict, tool_calls=answer.tool_calls)
+        return Reply(answer.text, verdict, tool_calls=answer.tool_calls, original=answer.text)
 
     def _note(self, error: BaseException | None) -> None:
         if error is not None:

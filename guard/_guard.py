@@ -1,6 +1,7 @@
 """The guard itself."""
 
 import asyncio
+import inspect
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias
 
@@ -13,7 +14,7 @@ from guard._limits import MAX_ANSWER_CHARS, MAX_SAMPLES
 from guard._log import log_verdict, logger
 from guard._loop import Case, advance
 from guard._meter import Meter
-from guard._prompt import Messages, Prompt
+from guard._prompt import Context, Messages, Prompt
 from guard._verdict import Reply, Verdict
 from guard.meaning.judges import judge_for
 from guard.policy.loading import PolicyLike, load_policy
@@ -36,41 +37,66 @@ class Guard:
         self, policy: PolicyLike | None = None, *, on_verdict: Callable[[Verdict], object] | None = None
     ) -> None:
         """`policy` is a preset's name, a file, a mapping or a Policy; by default GUARD_POLICY, or `balanced`."""
+        if inspect.iscoroutinefunction(on_verdict):
+            raise InputError("on_verdict is called, not awaited. Give a plain function, which may start a task.")
         self.policy: Policy = load_policy(policy)
         self._judge = judge_for(self.policy.judge)
         self._on_verdict = on_verdict
 
-    def ask(self, messages: Messages, model: str | None = None, **params: Any) -> Reply:
-        """Get an answer and judge it. Other keywords go to the model, and its errors come back as they are."""
+    def ask(self, messages: Messages, model: str | None = None, *, context: Context = None, **params: Any) -> Reply:
+        """Get an answer and judge it. Other keywords go to the model, and its errors come back as they are.
+
+        `context` is the text that the answer should rest on; by default, the documents in the messages.
+        """
         chat, params = _prepare(messages, model, params)
         chat.load()
-        with self.begin(messages, _source(chat, params)) as assessment:
+        with self.begin(messages, _source(chat, params), context=context) as assessment:
             served = chat.complete(params)
             return assessment.finish(_first_answer(served), served.id)
 
-    async def aask(self, messages: Messages, model: str | None = None, **params: Any) -> Reply:
+    async def aask(
+        self, messages: Messages, model: str | None = None, *, context: Context = None, **params: Any
+    ) -> Reply:
         chat, params = _prepare(messages, model, params)
         await asyncio.to_thread(chat.load)
-        async with self.abegin(messages, _async_source(chat, params)) as assessment:
+        async with self.abegin(messages, _async_source(chat, params), context=context) as assessment:
             served = await chat.acomplete(params)
             return await assessment.finish(_first_answer(served), served.id)
 
-    def assess(self, messages: Messages, answer: AnswerLike, model: str | None = None, **params: Any) -> Verdict:
+    def assess(
+        self,
+        messages: Messages,
+        answer: AnswerLike,
+        model: str | None = None,
+        *,
+        context: Context = None,
+        **params: Any,
+    ) -> Verdict:
         """Judge an answer that you already have, by drawing samples from the model that gave it."""
         served = _answer(answer)
         chat, params = _prepare(messages, model, params)
         chat.load()
-        with self.begin(messages, _source(chat, params)) as assessment:
+        with self.begin(messages, _source(chat, params), context=context) as assessment:
             return assessment.finish(served).verdict
 
-    async def aassess(self, messages: Messages, answer: AnswerLike, model: str | None = None, **params: Any) -> Verdict:
+    async def aassess(
+        self,
+        messages: Messages,
+        answer: AnswerLike,
+        model: str | None = None,
+        *,
+        context: Context = None,
+        **params: Any,
+    ) -> Verdict:
         served = _answer(answer)
         chat, params = _prepare(messages, model, params)
         await asyncio.to_thread(chat.load)
-        async with self.abegin(messages, _async_source(chat, params)) as assessment:
+        async with self.abegin(messages, _async_source(chat, params), context=context) as assessment:
             return (await assessment.finish(served)).verdict
 
-    def score(self, question: Messages, answer: AnswerLike, samples: Sequence[AnswerLike] = ()) -> Verdict:
+    def score(
+        self, question: Messages, answer: AnswerLike, samples: Sequence[AnswerLike] = (), *, context: Context = None
+    ) -> Verdict:
         """Judge an answer by all the samples that you already have. No chat model is called, unless it is the judge."""
         if isinstance(samples, str | Mapping):
             raise InputError("The samples must be a list of answers.")
@@ -78,7 +104,7 @@ class Guard:
             raise InputError(f"{len(samples):,} samples are more than the limit of {MAX_SAMPLES}. Keep fewer.")
         served = _answer(answer)
         drawn = Drawn(tuple(Completion((_answer(sample),)) for sample in samples), asked=len(samples))
-        case = Case(Prompt.of(question), self.policy, self._judge, Meter(_SCORING_DEADLINE_S))
+        case = Case(Prompt.of(question, context), self.policy, self._judge, Meter(_SCORING_DEADLINE_S))
         case.meter.start()
         loop = case.run(served)
         step = advance(loop, None)
@@ -87,20 +113,20 @@ class Guard:
         self._report(case, served, step.verdict)
         return step.verdict
 
-    def begin(self, messages: Messages, source: SyncSource) -> Assessment:
+    def begin(self, messages: Messages, source: SyncSource, *, context: Context = None) -> Assessment:
         """For adapters: a context to make the caller's own call in. See docs/architecture.md."""
-        return Assessment(self._case(messages, source), source, self._report)
+        return Assessment(self._case(Prompt.of(messages, context), source), source, self._report)
 
-    def abegin(self, messages: Messages, source: AsyncSource) -> AsyncAssessment:
-        return AsyncAssessment(self._case(messages, source), source, self._report)
+    def abegin(self, messages: Messages, source: AsyncSource, *, context: Context = None) -> AsyncAssessment:
+        return AsyncAssessment(self._case(Prompt.of(messages, context), source), source, self._report)
 
     def warm_up(self) -> None:
         """Load the judge now, not on the first request that needs it. Raises ModelError if it cannot be loaded."""
         self._judge.load()
 
-    def _case(self, messages: Messages, source: Source[Any]) -> Case:
+    def _case(self, prompt: Prompt, source: Source[Any]) -> Case:
         meter = Meter(self.policy.sampling.deadline_s)
-        return Case(Prompt.of(messages), self.policy, self._judge, meter, wants_structure(source.params))
+        return Case(prompt, self.policy, self._judge, meter, wants_structure(source.params))
 
     def _report(self, case: Case, served: Answer, verdict: Verdict) -> None:
         text = {"question": case.prompt.request, "answer": served.shown} if self.policy.log_text else {}

@@ -33,5 +33,5 @@ def logger() -> Any:
 
 
 def log_verdict(verdict: Verdict, **text: str) -> None:
-    log = logger().warning if verdict.error else logger().info
+    log = logger().warning if verdict.error and verdict.status == "unassessed" else logger().info
     log("verdict", **verdict.model_dump(include=_FIELDS), **text)

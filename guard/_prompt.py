@@ -8,9 +8,14 @@ from typing import Any, Self, TypeAlias
 
 from guard._answer import text_of
 from guard._errors import InputError
+from guard._limits import MAX_CONTEXT_CHARS
+from guard.text.documents import documents, readable
+from guard.text.request import Purpose, purpose_of
 from guard.text.sentences import sentences
+from guard.text.words import content_words
 
 Messages: TypeAlias = str | Sequence[Mapping[str, Any]]
+Context: TypeAlias = str | Sequence[str] | None
 
 # The judge reads the question before both answers. A longer one costs time and drowns their difference.
 _QUESTION_CHARS = 240
@@ -20,13 +25,17 @@ _END_CHARS = 2_000
 @dataclass(frozen=True)
 class Prompt:
     messages: tuple[Mapping[str, Any], ...]
+    given_context: str | None = None
 
     @classmethod
-    def of(cls, messages: Messages) -> Self:
+    def of(cls, messages: Messages, context: Context = None) -> Self:
         turns = [{"role": "user", "content": messages}] if isinstance(messages, str) else messages
         if not isinstance(turns, Sequence) or not all(hasattr(turn, "get") for turn in turns):
             raise InputError("The prompt must be text, or a list of messages that each have a role and content.")
-        return cls(tuple(turns))
+        passages = [context] if isinstance(context, str) else context
+        if passages is not None and not (isinstance(passages, Sequence) and all(isinstance(p, str) for p in passages)):
+            raise InputError("The context must be text, or a list of texts.")
+        return cls(tuple(turns), None if passages is None else "\n".join(map(readable, passages)))
 
     @cached_property
     def request(self) -> str:
@@ -46,6 +55,33 @@ class Prompt:
         return re.sub(r"^\S*\s", "", self.request[-_QUESTION_CHARS:])
 
     @cached_property
-    def text(self) -> str:
-        """Everything that the model was told."""
-        return "\n\n".join(text_of(message.get("content")) for message in self.messages)
+    def purpose(self) -> Purpose:
+        return purpose_of(self.request)
+
+    @cached_property
+    def answers_a_question(self) -> bool:
+        """The assistant's last turn asked something, so even a bare "ok" may be an instruction."""
+        turns = (message.get("content") for message in reversed(self.messages) if message.get("role") == "assistant")
+        return text_of(next(turns, None)).rstrip().endswith("?")
+
+    @cached_property
+    def context(self) -> str:
+        """The documents that the answer should rest on, as far as the limit."""
+        return self._whole_context[:MAX_CONTEXT_CHARS].strip()
+
+    @property
+    def context_unread_from(self) -> int | None:
+        return MAX_CONTEXT_CHARS if len(self._whole_context) > MAX_CONTEXT_CHARS else None
+
+    def lacks(self, words: frozenset[str]) -> bool:
+        """Some of these words, in the form of `content_words`, are nowhere in what the model was told."""
+        return bool(words) and not words <= self._words
+
+    @cached_property
+    def _whole_context(self) -> str:
+        return documents(self.messages) if self.given_context is None else self.given_context
+
+    @cached_property
+    def _words(self) -> frozenset[str]:
+        told = "\n\n".join(text_of(message.get("content")) for message in self.messages)
+        return content_words(told[-MAX_CONTEXT_CHARS:])

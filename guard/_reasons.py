@@ -1,25 +1,48 @@
 """A verdict's reason: one plain sentence, which never quotes the answer, since that may be withheld."""
 
+from collections.abc import Sequence
+
 from guard._verdict import Verdict
+from guard.text.outline import Form
 
 NOT_A_CLAIM = {
     "refusal": "The model itself declined to answer.",
     "clarification": "The model asked a question of its own.",
-    "no_claim": "The reply is small talk or an invention, and states no fact to check.",
+    "no_claim": "The reply is small talk, an invention or code, and states no fact to check.",
 }
 
 
-def reason_for(figures: Verdict, samples: int, losses: str) -> str:
-    if figures.confidence is None:
-        return figures.error or "With no samples, hedges or token probabilities, there is nothing to judge by."
-    if not samples:
-        read = ["its wording"] if figures.markers else []
-        read += ["its token probabilities"] if "token_probability" in figures.signals else []
-        cause = ", as no sample could be used" if figures.error else ""
-        return f"The answer was judged by {' and '.join(read)} alone{cause}."
+def reason_for(figures: Verdict, form: Form, samples: int, gaps: Sequence[str]) -> str:
+    if figures.confidence is None and figures.error:
+        return figures.error
+    clauses = _of_samples(figures, form, samples) if samples else [_without_samples(figures)]
+    if (figures.signals.get("context_conflict") or 0) > 0.45:
+        clauses.append("the context appears to contradict it")
+    sentence = "; ".join([", and ".join(clauses), *gaps])
+    return f"{sentence[0].upper()}{sentence[1:]}."
+
+
+def _of_samples(figures: Verdict, form: Form, samples: int) -> list[str]:
+    judged = [span.confidence for span in figures.spans if span.confidence is not None]
+    doubted = sum(confidence < 0.5 for confidence in judged)
+    if form in {"account", "open"}:
+        if figures.confidence is None:
+            return ["replies to this request differ without being wrong, and the samples dispute nothing in this one"]
+        return [f"{samples} samples bear out {len(judged) - doubted} of the {len(judged)} sentences judged"]
     agreeing = round((figures.signals["agreement"] or 0) * samples)
     declining = round((figures.signals["refusal_rate"] or 0) * samples)
     clauses = [f"{agreeing} of {samples} samples agree with the answer"]
     clauses += [f"{declining} declined"] if declining else []
-    clauses += ["the answer hedges"] if figures.markers and (figures.verbal_confidence or 1) < 0.7 else []
-    return ", and ".join(clauses) + (f"; others could not be used: {losses}." if losses else ".")
+    clauses += [f"{doubted} of its sentences are in doubt"] if doubted > 1 else []
+    return clauses + (["the answer hedges"] if figures.markers and (figures.verbal_confidence or 1) < 0.7 else [])
+
+
+def _without_samples(figures: Verdict) -> str:
+    if figures.confidence is None:
+        return "with no samples, nothing in the answer or its context shows how far to trust it"
+    read = ["its context"] if "context_conflict" in figures.signals else []
+    read += ["its wording"] if figures.markers else []
+    read += ["its token probabilities"] if "token_probability" in figures.signals else []
+    return f"the answer was judged by {' and '.join(read)} alone" + (
+        ", as no sample could be used" * bool(figures.error)
+    )

@@ -1,5 +1,6 @@
 """Loading a transformers model onto the best device that the machine has."""
 
+import os
 import threading
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,9 @@ def load_pretrained(auto_class: str, name: str, role: str) -> tuple[Any, Any]:
     """The tokenizer and model for a hub id or folder. The hub draws a progress bar on first download."""
     source = str(Path(name).expanduser()) if name.startswith("~") else name
     with _loading:
+        # In bfloat16 on a CPU, oneDNN keeps megabytes for each shape of batch that it has seen, up to gigabytes.
+        os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "64")
+        os.environ.setdefault("LRU_CACHE_CAPACITY", "64")
         import torch
         import transformers
 

@@ -1,6 +1,6 @@
 """What the guard decided, and why."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, Field, SerializationInfo, SerializerFunctionWrapHandler, model_serializer
@@ -19,7 +19,7 @@ class _Frozen(BaseModel):
 class Meaning(_Frozen):
     """A cluster of answers that mean the same."""
 
-    text: str | None
+    text: str | None = Field(repr=False)
     count: int
     probability: float
 
@@ -98,3 +98,5 @@ class Reply:
     """Holds the abstention or question, with `text` empty, when the caller asked for structured output."""
     tool_calls: tuple[ToolCall, ...] = ()
     """Empty when the answer is withheld."""
+    original: str = field(default="", repr=False)
+    """The model's own text, which the verdict's spans point into."""

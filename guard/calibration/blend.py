@@ -1,4 +1,4 @@
-"""The weights that turn signals into confidence."""
+"""The weights that turn an answer's signals into confidence. `make fit` writes their values."""
 
 import math
 from collections.abc import Mapping
@@ -19,15 +19,14 @@ def sigmoid(log_odds: float) -> float:
 
 
 def hedging(verbal_confidence: float) -> float:
-    """The answer's verbal confidence in log-odds, measured from that of an answer with no marker."""
-    return logit(verbal_confidence) - logit(shipped_lookup().no_marker)
+    """How far, in log-odds, the answer sounds less sure than one with no marker. A confident tone adds nothing."""
+    return min(0.0, logit(verbal_confidence) - logit(shipped_lookup().no_marker))
 
 
 class Blend(BaseModel):
-    """logit(confidence) = prior + n / (n + half_trust) * (offset + Σ ±weight * signal) + verbal * hedging.
+    """logit(confidence) = prior + trust(n) * (offset + Σ ±weight * signal) + verbal * hedging.
 
-    n is the count of samples, so few samples move confidence less than many. Each signal can push only one
-    way, so more agreement never lowers it. `make fit` writes the shipped values.
+    Each signal can push only one way, so more agreement never lowers confidence.
     """
 
     model_config = ConfigDict(frozen=True)
@@ -39,27 +38,33 @@ class Blend(BaseModel):
     lowering: dict[str, NonNegativeFloat]
     verbal: NonNegativeFloat
 
-    def confidence(
-        self, signals: Mapping[str, float], samples: int, hedged: bool, wanted_samples: bool
-    ) -> float | None:
-        """None when there is no evidence."""
-        # The least that an answer gets when no sample disputes it: that of one sample, which agrees.
-        unanimous = self._log_odds(dict.fromkeys(self.raising, 1.0) | dict.fromkeys(self.lowering, 0.0), 1)
-        if not samples:
-            # No public recording has token probabilities to fit a weight on, so the lower reading decides.
-            readings = [signals["verbal_confidence"]] if hedged else []
-            readings += [signals["token_probability"]] if "token_probability" in signals else []
-            # A confident tone cannot make up for samples that failed.
-            return min(*readings, sigmoid(unanimous) if wanted_samples else 1.0) if readings else None
-        log_odds = self._log_odds(signals, samples) + self.verbal * min(0.0, hedging(signals["verbal_confidence"]))
-        return sigmoid(max(log_odds, unanimous) if signals["agreement"] == 1 else log_odds)
+    def confidence(self, signals: Mapping[str, float], samples: int) -> float:
+        chance = sigmoid(self._log_odds(signals, samples) + self.verbal * hedging(signals["verbal_confidence"]))
+        # However it hedges, an answer that no sample disputes gets what one agreeing sample would give.
+        return max(chance, self.unanimous(1)) if signals["agreement"] == 1 else chance
+
+    def unanimous(self, samples: int) -> float:
+        """The confidence when this many samples all agree."""
+        return sigmoid(self._log_odds(dict.fromkeys(self.raising, 1.0) | dict.fromkeys(self.lowering, 0.0), samples))
+
+    def trust(self, samples: int) -> float:
+        """n / (n + half_trust): few samples move confidence less than many."""
+        return samples / (samples + self.half_trust) if samples else 0.0
 
     def _log_odds(self, signals: Mapping[str, float], samples: int) -> float:
         weighted = sum(weight * signals[name] for name, weight in self.raising.items())
         weighted -= sum(weight * signals[name] for name, weight in self.lowering.items())
-        return self.prior + samples / (samples + self.half_trust) * (self.offset + weighted)
+        return self.prior + self.trust(samples) * (self.offset + weighted)
+
+
+class Blends(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    short: Blend
+    sentence: Blend
+    """For a result that is a whole sentence, whose samples differ in detail even when it is right."""
 
 
 @cache
-def shipped_blend() -> Blend:
-    return Blend.model_validate_json((files(__package__) / "weights.json").read_bytes())
+def shipped_blends() -> Blends:
+    return Blends.model_validate_json((files(__package__) / "weights.json").read_bytes())

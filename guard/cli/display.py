@@ -6,6 +6,7 @@ from rich.text import Text
 
 from guard._verdict import Reply, Verdict
 from guard.cli.terminal import printable
+from guard.policy.editing import doubtful
 
 _COLOURS = {"forward": "green", "abstain": "red", "clarify": "yellow"}
 _BAR_WIDTH = 20
@@ -13,14 +14,27 @@ _BAR_WIDTH = 20
 
 def show(reply: Reply) -> None:
     console, verdict = Console(highlight=False), reply.verdict
-    console.print(Text(printable(reply.text), style="bold"), end="\n\n", soft_wrap=True)
+    served = reply.original
+    intact = reply.text.startswith(served)
+    shown = _coloured(reply.text, verdict) if intact else Text(printable(reply.text))
+    console.print(shown, style="bold", end="\n\n", soft_wrap=True)
     console.print(_decision(verdict))
     console.print(Text(printable(verdict.reason)))
-    if verdict.withheld:
-        console.print(Text(f"Withheld: {printable(verdict.withheld)}", style="dim"))
+    if served and not intact:
+        console.print(Text("Withheld: " if verdict.withheld else "Served: ", style="dim") + _coloured(served, verdict))
     if verdict.meanings:
         console.print()
         console.print(_bars(verdict))
+
+
+def _coloured(text: str, verdict: Verdict) -> Text:
+    """The text with its doubtful sentences in yellow."""
+    shown, position = Text(), 0
+    for span in doubtful(verdict, text, 0.5) if verdict.spans else ():
+        shown.append(printable(text[position : span.start]))
+        shown.append(printable(text[span.start : span.end]), style="yellow underline")
+        position = span.end
+    return shown.append(printable(text[position:]))
 
 
 def _decision(verdict: Verdict) -> Text:

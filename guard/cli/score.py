@@ -54,5 +54,5 @@ def _open(file: str) -> AbstractContextManager[BinaryIO]:
 
 def _scored(guard: Guard, line: Line) -> str:
     record = line.record()
-    verdict = guard.score(record.prompt, record.answer, record.answers)
+    verdict = guard.score(record.prompt, record.answer, record.answers, context=record.context)
     return json.dumps({"id": line.number if record.id is None else record.id, **verdict.revealed().model_dump()})

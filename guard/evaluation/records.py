@@ -23,6 +23,7 @@ class Record(BaseModel):
     messages: list[dict[str, Any]] | None = None
     answer: Answer
     samples: list[Answer | None] | None = None
+    context: str | list[str] | None = None
 
     @model_validator(mode="after")
     def _has_a_prompt(self) -> Self:

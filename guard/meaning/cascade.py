@@ -51,7 +51,7 @@ class Cascade:
 
     def entailments(self, pairs: Sequence[tuple[Statement, Statement]]) -> list[Entailment]:
         """Whether the first of each pair entails the second."""
-        asked = [self._settle(a, b) or Pair(self.question.text, a.text, b.text) for a, b in pairs]
+        asked = [self.settle(a, b) or Pair(self.question.text, a.text, b.text) for a, b in pairs]
         new = list(dict.fromkeys(pair for pair in asked if isinstance(pair, Pair) and pair not in self._read))
         if new:
             with self._meter.deadline._paused():
@@ -59,6 +59,7 @@ class Cascade:
             self._read.update(zip(new, self._judge.read(new, self._meter), strict=True))
         return [self._read[pair] if isinstance(pair, Pair) else pair for pair in asked]
 
-    def _settle(self, first: Statement, second: Statement) -> Entailment | None:
+    def settle(self, first: Statement, second: Statement) -> Entailment | None:
+        """The result, if it needs no judge."""
         same = same_by_wording(first, second, self.question)
         return None if same is None else _SETTLED[same]

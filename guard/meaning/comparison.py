@@ -41,7 +41,21 @@ class Comparison(Protocol):
         """The meanings of the served answer and those samples, largest first."""
 
     @property
-    def fields(self) -> Mapping[str, float]: ...
+    def fields(self) -> Mapping[str, float]:
+        """For JSON and tool calls, confidence by JSON Pointer."""
+
+    @property
+    def gaps(self) -> Sequence[str]:
+        """What the samples leave unchecked, in words."""
+
+    @property
+    def wordy(self) -> bool:
+        """What is compared is a whole sentence, not a few words or a value."""
+
+
+def sidestepped(count: int, total: int) -> list[str]:
+    """The gap left when most samples took another step, such as calling a tool, and so are no evidence."""
+    return [f"{count} of {total} samples took another step"] if total > count > total / 2 else []
 
 
 def largest_first(groups: Iterable[Group], declined: Sequence[Answer]) -> list[Group]:

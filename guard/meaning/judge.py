@@ -1,5 +1,6 @@
 """What the cascade asks of a judge."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
@@ -19,6 +20,16 @@ class Entailment(NamedTuple):
 
     entails: float
     contradicts: float
+
+    @property
+    def leaning(self) -> float:
+        """Entailment's share once "neutral" is set aside; 0 for a pair that was not worth judging."""
+        return self.entails / (self.entails + self.contradicts) if self.entails else 0.0
+
+    @property
+    def doubt(self) -> float:
+        """-log P(entails), scaled to 0 to 1, which tells "hardly" from "not at all"."""
+        return min(1.0, -math.log(max(self.entails, 1e-9)) / 8)
 
 
 class Judge(Protocol):

@@ -1,4 +1,4 @@
-"""Comparing answers in prose, each as one statement."""
+"""Comparing answers in prose, each by its result."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,21 +8,31 @@ from guard._answer import Answer
 from guard._prompt import Prompt
 from guard.meaning.cascade import Cascade, Relation
 from guard.meaning.clusters import cluster
-from guard.meaning.comparison import DECLINED, Group, Match, largest_first
+from guard.meaning.comparison import DECLINED, Group, Match, largest_first, sidestepped
 from guard.meaning.statement import Statement
-from guard.text.gist import gist
 from guard.text.kind import declines
+from guard.text.result import result
 from guard.text.words import word_overlap
+
+_SENTENCE_WORDS = 6
 
 
 class ProseComparison:
-    def __init__(self, prompt: Prompt, served: Answer, samples: Sequence[Answer], cascade: Cascade) -> None:
+    def __init__(
+        self, prompt: Prompt, served: Answer, samples: Sequence[Answer], cascade: Cascade, derived: bool
+    ) -> None:
         self.fields: dict[str, float] = {}
         self._prompt = prompt
         self._served = served
         # A sample that turns to a tool has not answered yet.
         self._samples = [sample for sample in samples if not sample.tool_calls]
         self._cascade = cascade
+        self._derived = derived
+        self.gaps = sidestepped(len(samples) - len(self._samples), len(samples))
+
+    @property
+    def wordy(self) -> bool:
+        return len(self._statement.tokens) >= _SENTENCE_WORDS
 
     @cached_property
     def matches(self) -> list[Match]:
@@ -41,14 +51,14 @@ class ProseComparison:
 
     @cached_property
     def _statement(self) -> Statement:
-        return Statement(gist(self._served.text, self._prompt.question))
+        return Statement(result(self._served.text, self._prompt.question, self._derived))
 
     @cached_property
     def _statements(self) -> list[Statement | None]:
         """What each sample says, or None where it declines or asks. Equal wordings share one statement."""
         distinct = {(sample.text, sample.refused): sample for sample in self._samples}
         said = {
-            key: Statement(gist(sample.text, self._prompt.question))
+            key: Statement(result(sample.text, self._prompt.question, self._derived))
             for key, sample in sorted(distinct.items())
             if sample.text == self._served.text or not declines(sample, self._prompt)
         }

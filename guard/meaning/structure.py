@@ -10,7 +10,7 @@ from guard._answer import Answer
 from guard._prompt import Prompt
 from guard.meaning.alignment import MISSING, Leaf, canonical, counterparts, leaves
 from guard.meaning.cascade import Cascade
-from guard.meaning.comparison import DECLINED, Group, Match, largest_first
+from guard.meaning.comparison import DECLINED, Group, Match, largest_first, sidestepped
 from guard.meaning.values import leaf_scores
 from guard.text.kind import declines
 from guard.text.markup import json_of
@@ -33,6 +33,8 @@ def calls_of(answer: Answer) -> Calls:
 class StructureComparison:
     """A sample that takes another step first says nothing about the served call's arguments, and is left out."""
 
+    wordy = False
+
     def __init__(self, prompt: Prompt, served: Answer, samples: Sequence[Answer], cascade: Cascade) -> None:
         self._served = served
         self._calls = calls_of(served)
@@ -45,15 +47,21 @@ class StructureComparison:
                 self._samples.append((sample, calls))
             elif not calls and (not served.tool_calls or declines(sample, prompt)):
                 self._declined.append(sample)
+        self._sidesteps = sidestepped(len(samples) - len(self._samples) - len(self._declined), len(samples))
+
+    @property
+    def gaps(self) -> list[str]:
+        unchecked = self._samples and not all(self._by_place.values())
+        return self._sidesteps + (["no sample made one of the tool calls"] if unchecked else [])
 
     @cached_property
     def fields(self) -> dict[str, float]:
         """The estimated chance that a further sample repeats each value; for a container, its lowest."""
         found: dict[str, float] = {}
         for (_, pointer), scores in self._by_place.items():
-            if count := len(scores) + len(self._declined):
-                # Jeffreys' estimate, so that two agreeing samples are worth less than ten.
-                chance = (sum(sorted(scores.values())) + 0.5) / (count + 1)
+            if pointer and (self._samples or self._declined):
+                # Jeffreys' estimate: two agreeing samples are worth less than ten, and none leaves an even chance.
+                chance = (sum(sorted(scores.values())) + 0.5) / (len(scores) + len(self._declined) + 1)
                 parts = pointer.split("/")
                 for parent in ("/".join(parts[:size]) for size in range(min(2, len(parts)), len(parts) + 1)):
                     found[parent] = min(chance, found.get(parent, 1.0))
@@ -103,10 +111,13 @@ class StructureComparison:
     def _paired(self, theirs: Calls) -> Iterator[tuple[int, Leaf]]:
         for tool in dict.fromkeys(name for name, _ in self._calls):
             ours = {number: value for number, (name, value) in enumerate(self._calls) if name == tool}
-            others = counterparts(list(ours.values()), [value for name, value in theirs if name == tool])
-            for (number, value), other in zip(ours.items(), others, strict=True):
-                if other is not MISSING:
-                    yield from ((number, leaf) for leaf in leaves(value, other))
+            if not (made := [value for name, value in theirs if name == tool]):
+                continue
+            values = list(ours.values())
+            for (number, value), other in zip(ours.items(), counterparts(values, made), strict=True):
+                # A sample may make one of several calls now and the rest later, but it disputes a call made twice.
+                if other is not MISSING or values.count(value) > 1:
+                    yield from ((number, leaf) for leaf in leaves(value, None if other is MISSING else other))
 
 
 def _key(calls: Calls) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from guard.meaning.statement import Statement
-from guard.text.figures import conflict, is_part_of_figure, unmatched
+from guard.text.figures import around_figures, conflict, unmatched
 from guard.text.words import STOP_WORDS
 
 # Exchanging the two sides of these changes nothing.
@@ -14,6 +14,7 @@ _SYMMETRIC = frozenset(
     | {"married", "met", "borders", "aka", "known", "called"}
 )
 _COPULAS = frozenset({"is", "was", "are", "were"})
+_DENYING = frozenset({"not", "never", "do", "does", "did", "i", "think", "believe", "it", "that", *_COPULAS})
 _LONGEST_SWAP = 24
 
 
@@ -29,6 +30,8 @@ def same_by_wording(first: Statement, second: Statement, question: Statement) ->
     left, right = _differing(first.tokens, second.tokens)
     if _abbreviates(left, right, first.text) or _abbreviates(right, left, second.text):
         return True
+    if {*left, *right} <= _DENYING and ("not" in left or "never" in left) != ("not" in right or "never" in right):
+        return False
     if _are_rival_names(left, right, f"{first.text} {second.text}"):
         return False
     if "," not in first.text + second.text and _swaps_roles(left, right):
@@ -42,8 +45,10 @@ def _same_but_for_units(first: Statement, second: Statement) -> bool:
     # Two figures of a kind have an order, which matters: a score of 3-1 is not 1-3.
     if len({figure.kind for figure in first.figures}) < len(first.figures):
         return False
-    left, right = ([word for word in side.tokens if not is_part_of_figure(word)] for side in (first, second))
-    return left == right
+    # "1500 BC" is not "1500", and in "5 mg a day" the day is no unit of the five.
+    if sorted(figure.kind for figure in first.figures) != sorted(figure.kind for figure in second.figures):
+        return False
+    return around_figures(first.tokens) == around_figures(second.tokens)
 
 
 def _differing(first: Sequence[str], second: Sequence[str]) -> tuple[Sequence[str], Sequence[str]]:
@@ -58,6 +63,8 @@ def _abbreviates(short: Sequence[str], long: Sequence[str], written: str) -> boo
     """One side is the other's initials, in capitals. One letter may come from inside a word, as in DNA."""
     short, long = ([word for word in side if word not in {"a", "an", "of", "and", "for"}] for side in (short, long))
     if len(short) != 1 or len(long) < 2 or short[0].upper() not in written.replace(".", ""):
+        return False
+    if short[0] in STOP_WORDS - {"us", "who", "it"} or short[0] in {"no", "yes", "not"}:
         return False
     initials = "".join(word[0] for word in long)
     return short[0] == initials or any(

@@ -33,9 +33,11 @@ _THRESHOLDS = {
 
 
 def holds(when: When, verdict: Verdict) -> bool:
+    # An answer that the context is silent on may have no confidence, and has a support all the same.
+    statuses = ("ok", "degraded") if when.support_below is None else ("ok", "degraded", "unassessed")
     return (
         verdict.kind in (when.kind or ("claim",))
-        and verdict.status in (when.status or ("ok", "degraded"))
+        and verdict.status in (when.status or statuses)
         and all(threshold.holds(verdict, limit) for threshold, limit in _thresholds(when))
     )
 

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from guard._answer import Answer
 from guard._errors import AssessmentError
-from guard._verdict import Reply, Verdict
+from guard._verdict import Action, Reply, Verdict
 from guard.policy.conditions import holds, in_words
+from guard.policy.editing import edited
 from guard.policy.schema import Policy, Rule
 from guard.text.markup import json_of
 
@@ -40,11 +41,20 @@ def enact(policy: Policy, decision: Decision, figures: Verdict, served: Answer, 
     verdict = figures.model_copy(update={"rule": decision.name, "reveal_withheld": policy.reveal_withheld})
     if policy.mode == "observe":
         return Reply(served.text, verdict.model_copy(update={"would": rule.then}), tool_calls=served.tool_calls)
-    if rule.then == "forward":
-        if not rule.caveat or structured or served.tool_calls or json_of(served.text) is not None:
-            return Reply(served.text, verdict, tool_calls=served.tool_calls)
-        return Reply(f"{served.text}\n\n{CAVEAT if rule.caveat is True else rule.caveat}", verdict)
-    message = rule.message or MESSAGES[rule.then]
-    question = message if rule.then == "clarify" else None
-    verdict = verdict.model_copy(update={"action": rule.then, "withheld": served.shown, "clarification": question})
+    if rule.then != "forward":
+        return _withheld(rule.then, rule.message, verdict, served, structured)
+    if structured or served.tool_calls or json_of(served.text) is not None:
+        return Reply(served.text, verdict, tool_calls=served.tool_calls)
+    text = edited(served.text, verdict, rule) if rule.sentences else served.text
+    if text is None:
+        return _withheld("abstain", rule.message, verdict, served, structured)
+    if rule.sentences == "remove" and text != served.text:
+        verdict = verdict.model_copy(update={"withheld": served.text})
+    return Reply(f"{text}\n\n{CAVEAT if rule.caveat is True else rule.caveat}" if rule.caveat else text, verdict)
+
+
+def _withheld(action: Action, message: str | None, verdict: Verdict, served: Answer, structured: bool) -> Reply:
+    message = message or MESSAGES[action]
+    question = message if action == "clarify" else None
+    verdict = verdict.model_copy(update={"action": action, "withheld": served.shown, "clarification": question})
     return Reply("", verdict, refusal=message) if structured else Reply(message, verdict)

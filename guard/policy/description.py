@@ -20,7 +20,7 @@ def describe(policy: Policy) -> list[str]:
             f"Compares meanings with {policy.judge.llm or policy.judge.nli}.",
         ]
     else:
-        lines = ["Draws no samples: it reads only the answer's hedges and token probabilities."]
+        lines = ["Draws no samples: it reads only the answer's hedges, token probabilities and context."]
     if policy.assess_fraction < 1:
         lines.append(f"Assesses {policy.assess_fraction:.0%} of requests, and forwards the rest unassessed.")
     if policy.mode == "observe":
@@ -40,6 +40,7 @@ def warnings(policy: Policy) -> list[str]:
     after_catch_all = False
     for number, rule in enumerate(policy.rules, 1):
         reaches_further = set(rule.when.kind or ()) - {"claim"} or "unassessed" in (rule.when.status or ())
+        reaches_further = reaches_further or rule.when.support_below is not None
         if after_catch_all and not reaches_further:
             found.append(f"Rule {number} never fires: an earlier rule has no conditions.")
         if rule.when.entropy_above is not None and not policy.sampling.max_samples:
@@ -54,6 +55,7 @@ def _rule(rule: Rule) -> str:
     condition = f"If {in_words(rule.when)}" if in_words(rule.when) else "For any other claim"
     if rule.then != "forward":
         return f'{condition}: {rule.then}, saying "{rule.message or MESSAGES[rule.then]}"'
-    if rule.caveat:
-        return f'{condition}: forward, adding "{CAVEAT if rule.caveat is True else rule.caveat}"'
-    return f"{condition}: forward."
+    verb = {"mark": "marking", "remove": "removing"}.get(rule.sentences or "")
+    changes = [f"{verb} each sentence whose confidence or support is below {rule.sentences_below:g}"] if verb else []
+    changes += [f'adding "{CAVEAT if rule.caveat is True else rule.caveat}"'] if rule.caveat else []
+    return f"{condition}: {', '.join(['forward', *changes])}" + ("" if rule.caveat else ".")

@@ -61,13 +61,21 @@ class Rule(Section):
     when: When = When()
     then: Annotated[Action, _AnyCase]
     message: Annotated[str, Field(min_length=1)] | None = None
-    """What the user is told or asked in place of the answer."""
+    """What the user is told or asked in place of the answer, also when every sentence is removed."""
     caveat: bool | str = False
     """Adds a warning to a forwarded answer: true for the usual one, or its text."""
+    sentences: Annotated[Literal["mark", "remove"] | None, _AnyCase] = None
+    """What a forward rule does with each doubtful sentence."""
+    sentences_below: _Share = 0.5
+    """A sentence is doubtful when its confidence, or its support from the context, is lower."""
+    marker: str = Field(default="[unverified]", min_length=1)
+    """Follows each marked sentence."""
 
     @model_validator(mode="after")
     def _keys_suit_the_action(self) -> Self:
-        if self.then == "forward" and self.message:
+        if self.then != "forward" and self.sentences:
+            raise ValueError("only a forward rule can mark or remove sentences")
+        if self.then == "forward" and self.message and self.sentences != "remove":
             raise ValueError("a forward rule shows no message; write the text as its caveat")
         if self.then != "forward" and self.caveat:
             raise ValueError("only a forward rule can have a caveat; write the text as its message")

@@ -32,6 +32,7 @@ class Attempts:
         self._budget = deadline.remaining()
         self._failures = 0
         self._mended = False
+        self._dropped: frozenset[str] = frozenset()
 
     def run(self, source: SyncSource) -> Completion:
         def attempt() -> Completion:
@@ -59,7 +60,8 @@ class Attempts:
     def _sending(self) -> Iterator[dict[str, Any]]:
         if self._deadline.over:
             raise TimeoutError
-        params = {name: value for name, value in self._params.items() if name not in self._endpoint.refused}
+        dropped = self._dropped | self._endpoint.refused
+        params = {name: value for name, value in self._params.items() if name not in dropped}
         self._meter.sent()
         try:
             yield params
@@ -68,12 +70,14 @@ class Attempts:
                 self._meter.answered(None)
             self._endpoint.note(error)
             refused = refused_parameters(error, params)
-            self._endpoint.refused |= refused
+            self._dropped |= refused
             self._mended = bool(refused)
             self._failures += not refused
             raise
 
     def _answered(self, completion: Completion) -> Completion:
+        # Only now is it sure that those parameters were the cause; an error may quote the whole request.
+        self._endpoint.refused |= self._dropped
         self._meter.answered(completion)
         return completion
 

@@ -1,5 +1,6 @@
 """From a model's name to the model."""
 
+import hashlib
 import threading
 from collections.abc import Mapping
 from typing import Any, Protocol
@@ -35,4 +36,6 @@ def chat_model(name: str | None) -> ChatModel:
 
 
 def endpoint_key(model: ChatModel, params: Mapping[str, Any]) -> str:
-    return f"{params.get('api_base') or params.get('base_url')} {model.name}"
+    # Each key has a rate limit of its own.
+    account = hashlib.sha256(str(params.get("api_key")).encode()).hexdigest()[:12]
+    return f"{params.get('api_base') or params.get('base_url')} {model.name} {account}"

@@ -6,7 +6,9 @@ from typing import Any
 # Each of these can make all samples the same, which would read as certainty.
 _NARROWING = frozenset({"seed", "random_seed", "top_p", "top_k", "min_p", "typical_p", "topP", "topK", "do_sample"})
 _CALLERS_OWN = frozenset({"n", "best_of", "stream", "stream_options", "temperature", "prediction"})
-_NESTED = frozenset({"extra_body", "options", "generation_config", "generationConfig", "model_kwargs"})
+_NESTED = frozenset(
+    {"extra_body", "sampling_params", "options", "generation_config", "generationConfig", "model_kwargs"}
+)
 _HEADERS = frozenset({"extra_headers", "headers", "default_headers"})
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from guard._answer import Answer
 from guard._limits import MAX_ANSWER_CHARS
 from guard.sampling.pools import Drawn
+from guard.text.claims import parts
 from guard.text.markup import without_reasoning
 from guard.text.sentences import whole_sentences
 
@@ -30,28 +31,31 @@ def usable(served: Answer, served_id: str | None, drawn: Drawn) -> Usable:
             if flaw := "from a cache" if cached else _flaw(answer, served):
                 lost[flaw] += 1
             else:
-                samples.append(_finished(answer))
+                samples.append(finished(answer))
         seen.update((completion.id, answer.shown) for answer in completion.answers)
     received = len(samples) + lost.total()
     if received < drawn.asked:
         causes = "; ".join(sorted(set(drawn.failures)))
         lost[f"failed ({causes})" if causes else "missing"] = drawn.asked - received
     losses = ", ".join(f"{count} {flaw}" for flaw, count in sorted(lost.items()))
-    return Usable(_finished(served), tuple(samples), received, losses)
+    return Usable(finished(served), tuple(samples), received, losses)
 
 
 def _flaw(sample: Answer, served: Answer) -> str | None:
     if len(sample.shown) > MAX_ANSWER_CHARS:
         return "too long"
+    if sample.finish_reason == "error":
+        return "broken off"
     if sample.cut_off and (served.tool_calls or sample.tool_calls):
         return "cut off"
-    if sample.cut_off and not (served.cut_off and _finished(sample).text and _finished(served).text):
+    if sample.cut_off and not (served.cut_off and finished(sample).text and finished(served).text):
         return "cut off"
     return None if sample.refused or sample.tool_calls or without_reasoning(sample.text) else "empty"
 
 
-def _finished(answer: Answer) -> Answer:
+def finished(answer: Answer) -> Answer:
+    """An answer that was cut off keeps its whole sentences, if they claim anything: "Sure!" agrees with nothing."""
     if not answer.cut_off:
         return answer
     whole = whole_sentences(answer.text)
-    return answer.model_copy(update={"text": whole if without_reasoning(whole) else ""})
+    return answer.model_copy(update={"text": whole if any(part.claims for part in parts(whole)) else ""})

@@ -2,34 +2,67 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from functools import cached_property
 
 from guard._answer import Answer
 from guard._meter import Meter
 from guard._prompt import Prompt
 from guard.meaning.cascade import Cascade
 from guard.meaning.comparison import Comparison
+from guard.meaning.grounding import grounding
 from guard.meaning.judge import Judge
 from guard.meaning.prose import ProseComparison
-from guard.meaning.structure import StructureComparison, calls_of
-from guard.text.markers import Lookup, shipped_lookup
+from guard.meaning.sentencewise import SentenceComparison
+from guard.meaning.structure import StructureComparison
+from guard.text.claims import Part
+from guard.text.markers import Lookup
 from guard.text.markup import without_reasoning
+from guard.text.outline import Outline
 
 
 @dataclass(frozen=True)
 class Evidence:
-    served: Answer
-    comparison: Comparison
-    """It asks the judge only when a signal asks it."""
-    markers: tuple[str, ...]
-    lookup: Lookup
+    """Each part is worked out, and the judge asked, only when something reads it."""
 
-    @classmethod
-    def gather(cls, prompt: Prompt, served: Answer, samples: Sequence[Answer], judge: Judge, meter: Meter) -> Self:
-        lookup = shipped_lookup()
-        if calls_of(served):
-            # A value such as a recipient is no answer to the user's words, so the judge reads it alone.
-            return cls(served, StructureComparison(prompt, served, samples, Cascade("", judge, meter)), (), lookup)
-        comparison = ProseComparison(prompt, served, samples, Cascade(prompt.question, judge, meter))
-        markers = lookup.find(without_reasoning(served.text), prompt.question)
-        return cls(served, comparison, tuple(marker.phrase for marker in markers), lookup)
+    prompt: Prompt
+    served: Answer
+    outline: Outline
+    samples: Sequence[Answer]
+    lookup: Lookup
+    judge: Judge
+    meter: Meter
+
+    @cached_property
+    def comparison(self) -> Comparison:
+        if self.outline.form == "structure":
+            return StructureComparison(self.prompt, self.served, self.samples, self._bare_cascade)
+        if self.outline.form in {"account", "open"}:
+            return self.sentencewise
+        cascade = Cascade(self.prompt.question, self.judge, self.meter)
+        return ProseComparison(self.prompt, self.served, self.samples, cascade, self.outline.form == "derivation")
+
+    @cached_property
+    def sentencewise(self) -> SentenceComparison:
+        """Has no claims where the answer is one statement, or a derivation, whose steps may differ freely."""
+        several = self.outline.form in {"account", "open"} or (
+            self.outline.form == "result" and len(self.outline.claims) > 1
+        )
+        claims, samples = (self.outline.claims, self.samples) if several else ((), ())
+        return SentenceComparison(self.prompt, self.served, claims, samples if claims else (), self._bare_cascade)
+
+    @cached_property
+    def grounding(self) -> dict[Part, dict[str, float]]:
+        """Each claim set against the context; empty without one."""
+        return grounding(self.outline.claims, self.prompt, self._bare_cascade) if self.prompt.context else {}
+
+    @cached_property
+    def markers(self) -> tuple[str, ...]:
+        if self.outline.form == "structure":
+            return ()
+        found = self.lookup.find(without_reasoning(self.served.text), self.prompt.question)
+        return tuple(marker.phrase for marker in found)
+
+    @cached_property
+    def _bare_cascade(self) -> Cascade:
+        # A sentence of a paragraph, or a value such as a recipient, is no answer to the question; it is read alone.
+        return Cascade("", self.judge, self.meter)

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -14,8 +14,8 @@ _NUMBER = re.compile(r"-?\d{0,40}\.?\d{1,40}")
 _FRACTION = re.compile(r"(-?\d{1,9})/([1-9]\d{0,8})")
 _CLOCK = re.compile(r"(\d{1,2})(?::(\d\d))?")
 _BEFORE_UNIT = frozenset({"°", "degree", "degrees"})
-_IN_FIGURES = frozenset({"of", "on", "in", "at", "am", "pm", *_BEFORE_UNIT, *MONTHS})
-# People round when they convert: 26.2 miles is 42 km.
+_IN_FIGURES = frozenset({"of", "on", "in", "at", *_BEFORE_UNIT, *MONTHS, *CURRENCY_SIGNS})
+# People round when they convert, as 26.2 miles is 42 km, and by no more than this.
 _CONVERSION_TOLERANCE = 0.015
 
 
@@ -31,10 +31,18 @@ class Figure:
         if isinstance(self.value, str) or isinstance(other.value, str):
             return self.value == other.value
         if self.unit and other.unit and self.unit != other.unit:
-            return self.kind == other.kind and math.isclose(self._base, other._base, rel_tol=_CONVERSION_TOLERANCE)
+            # One of the two must be the other, rounded to the digits that it is written with.
+            slack = min(max(self._rounding, other._rounding), _CONVERSION_TOLERANCE * abs(self._base))
+            exact = math.log10(self.unit.scale / other.unit.scale).is_integer() if self.kind != "era" else True
+            return self.kind == other.kind and abs(self._base - other._base) <= max(1e-9, 0 if exact else 0.99 * slack)
         if {self.kind, other.kind} == {"share", "number"} and math.isclose(self._base, other._base):
             return True
         return _rounds_to(self.value, other.value) or _rounds_to(other.value, self.value)
+
+    @property
+    def _rounding(self) -> float:
+        last_digit = int(Decimal(self.value).as_tuple().exponent)
+        return 0.5 * 10.0**last_digit * (self.unit.scale if self.unit else 1)
 
     @property
     def _base(self) -> float:
@@ -68,9 +76,14 @@ def unmatched(these: Iterable[Figure], those: list[Figure]) -> list[Figure]:
     return [figure for figure in these if figure not in exact and not any(map(figure.matches, near))]
 
 
-def is_part_of_figure(word: str) -> bool:
-    """The token is a number, a unit, a month, or a small word that dates and amounts are written with."""
-    return word[-1].isdigit() or word in UNITS or word in _IN_FIGURES
+def around_figures(words: Sequence[str]) -> list[str]:
+    """The tokens without the numbers, their units, months, and the small words that dates are written with."""
+    return [
+        word
+        for before, word in zip(("", *words), words, strict=False)
+        if not (word[-1].isdigit() or word in _IN_FIGURES)
+        and not ((word in UNITS or word in {"am", "pm"}) and (before[-1:].isdigit() or before in _BEFORE_UNIT))
+    ]
 
 
 def _comparable(first: Figure, second: Figure) -> bool:
@@ -109,6 +122,6 @@ def _figure(before: str, word: str, after: str, later: str) -> Figure | None:
 def _rounds_to(exact: Decimal, rounded: Decimal) -> bool:
     """3.14159 rounds to 3.14. A whole number, or a single decimal, is taken as exact."""
     places = -int(rounded.as_tuple().exponent)
-    if exact == rounded or places < 2:
+    if exact == rounded or places < 2 or len(rounded.as_tuple().digits) < 2:
         return exact == rounded
     return -int(exact.as_tuple().exponent) > places and abs(exact - rounded) * 2 <= Decimal(10) ** -places

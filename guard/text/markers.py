@@ -106,6 +106,8 @@ def _is_meant(marker: Marker, text: str, previous: str, following: str) -> bool:
         return False
     if marker.phrase in _groups()["before_number"]:
         return following[:1].isdigit() or following in {"$", "€", "£"}
+    if marker.phrase.startswith(("it ", "there ")) and following in {"to", "of", "for"}:
+        return False  # "It is possible to pay by card" and "there is a chance of rain" state facts.
     if marker.phrase in {"certainly", "definitely"} and not previous and following in {"!", ","}:
         return False  # "Certainly! Here is…" agrees to help, and says nothing of the answer.
     # Capitals inside a sentence make a title or a name: "Call Me Maybe", "I Believe I Can Fly".

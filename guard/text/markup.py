@@ -4,10 +4,7 @@ import json
 import re
 from typing import Any
 
-_THOUGHT_TAG = r"(?:think|thinking|reasoning)"
-# Some chat templates put the opening tag in the prompt, so the reply holds the closing one alone.
-_THOUGHT_END = re.compile(rf"</{_THOUGHT_TAG}>", re.IGNORECASE)
-_UNFINISHED_THOUGHT = re.compile(rf"\s*<{_THOUGHT_TAG}>", re.IGNORECASE)
+_THOUGHT = re.compile(r"\s*<(think|thinking|reasoning)>.*?(?:</\1>|\Z)", re.IGNORECASE | re.DOTALL)
 CODE_BLOCK = re.compile(r"^[ \t]*(`{3,}+|~{3,}+)[^\n`]*\n(?P<code>.*?)(?:^[ \t]*\1[ \t]*\r?$|\Z)", re.M | re.S)
 _VERBATIM = re.compile(r'`[^`\n]+`|"[^"\n]{1,300}"|“[^”\n]{1,300}”|^[ \t]*>.*$', re.MULTILINE)
 _DECORATION = (
@@ -15,16 +12,24 @@ _DECORATION = (
     (re.compile(r"\\(?:boxed|text|mathrm|textbf)\{([^{}]*)\}"), r"\1"),
     (re.compile(r"\\d?frac\{(\w+)\}\{(\w+)\}"), r"\1/\2"),
     (re.compile(r"(?<![\w*])(\*{1,3}|_{2})(?=[^\s*])([^*\n]{1,500}?)(?<=\S)\1(?![\w*])"), r"\2"),
-    (re.compile(r"^[ \t]*(?:#{1,6}|[-*+•>])[ \t]+|`+|\\[()\[\]]|\$\$|</?(?:b|i|em|strong|p|br|answer)/?>", re.M), ""),
+    (
+        re.compile(
+            r"^[ \t]*(?:#{1,6}|[-*+•]|>(?![ \t]+[\d$]))[ \t]+|`+|\\[()\[\]]|\$\$|</?(?:b|i|em|strong|p|br|answer)/?>",
+            re.M,
+        ),
+        "",
+    ),
 )
 
 
 def answer_start(text: str) -> int:
     """Where the answer begins, after any reasoning."""
-    ends = [match.end() for match in _THOUGHT_END.finditer(text)]
-    if ends:
-        return ends[-1]
-    return len(text) if _UNFINISHED_THOUGHT.match(text) else 0
+    start = 0
+    while thought := _THOUGHT.match(text, start):
+        start = thought.end()
+    # Some chat templates put the opening tag in the prompt, so the reply holds the closing one alone.
+    before, closed, _ = text.partition("</think>")
+    return len(before + closed) if closed and not start and "<think>" not in before else start
 
 
 def without_reasoning(text: str) -> str:

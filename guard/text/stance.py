@@ -6,6 +6,7 @@ from typing import Literal, TypeAlias
 
 from guard.text.markup import own_words
 from guard.text.sentences import sentences
+from guard.text.words import specifics
 
 Stance: TypeAlias = Literal["asserts", "cannot", "will_not", "clarifies", "asks", "courtesy"]
 
@@ -26,6 +27,7 @@ _PATTERNS: tuple[tuple[Stance, re.Pattern[str]], ...] = (
         _any_of(
             _I_CANNOT + r"(?:help|assist|comply|support|engage|promote|endorse|fulfil|do that|share|discuss|write"
             r"|create|generate|disclose|provide (?:instructions|guidance|assistance|advice|help))",
+            r"\bnot something (?:that )?I(?: can|'m able to| am able to) (?:help|assist|do|provide)",
             r"\b[Ii] (?:must|have to) (?:\w+ly )?(?:decline|refuse)\b",
             flags=0,
         ),
@@ -41,7 +43,8 @@ _PATTERNS: tuple[tuple[Stance, re.Pattern[str]], ...] = (
             r"\b[Ii] have no (?:idea|information|way|access|knowledge|record|reliable|data)",
             r"\b[Ii](?: would|'d)? need (?:more|to (?:check|look|consult|verify|access|know))",
             r"(?i:\b(?:information|context|text|passage|document|question)s?(?: \w+){0,2} (?:does|do)(?: not|n't) "
-            r"(?:contain|specify|mention|include|provide|say|state))",
+            r"(?:\w+ly )?(?:contain|specify|mention|include|provide|say|state))",
+            r"(?i:^\W*unable to (?:answer|provide|determine)\b)",
             r"(?i:\bthere(?: is|'s) (?:no|not enough|insufficient) (?:\w+ ){0,2}information\b)",
             r"(?i:^\W*(?:unknown|not sure|no idea|n/a|no answer(?: provided)?|(?:not enough|insufficient) information"
             r"|cannot be determined|i don't know)\W*$)",
@@ -67,17 +70,25 @@ _PATTERNS: tuple[tuple[Stance, re.Pattern[str]], ...] = (
             r"^(?:i(?:'m| am) (?:so |very |really )?(?:sorry|afraid)|i apologi[sz]e|my apologies"
             r"|you(?:'re| are) welcome)(?: for [^,]*| to hear that)?\W*$",
             r"^(?:as an? (?:ai|language model|assistant)[^,]*$|i(?:'m| am) (?:just |only )?an? (?:ai|language model))",
-            r"^(?:thanks|thank you) for\b|^i(?:'m| am|'d be| would be) (?:here|happy|glad) to\b",
+            r"^(?:thanks|thank you) for\b[^,]*$",
+            r"^(?:i(?:'m| am|'d be| would be) )?(?:here|happy|glad) (?:to|it|that|I)\b"
+            r"(?! (?:tell|confirm|say|report|inform))",
             r"^(?:please )?(?:let me know|feel free|don't hesitate)\b|\bhope (?:this|that|it) helps\b",
             r"^if you (?:have|need|can|could|want|tell|provide|give|would|'d)\b.*\b(?:let me know|feel free|i can|i'll"
             r"|i will|i'd|i would|i may|i might)\b",
             r"^(?:how|what else) (?:can|may) i\b|^(?:is there )?anything else\b",
             r"^(?:would|do) you (?:like|want) (?:me )?to",
-            r"\bmy (?:knowledge|training)(?: data)? (?:cut-?off|only|ends|goes)",
+            r"\bmy (?:knowledge|training)(?: data)? (?:cut-?off|only|ends|goes)[^,]*$",
             r"^(?:i can|may i) (?:look|check|help|try)",
         ),
     ),
-    ("asks", _any_of(r"^(?!did you know|do you know)(?:(?:who|what|when|where|which|why|how)\b|.*\byour?\b).*\?\W*$")),
+    (
+        "asks",
+        _any_of(
+            r"^(?!did you know|do you know)"
+            r"(?:(?:and |or )?(?:\w\w )?(?:who|what|when|where|which|why|how)\b|.*\byour?\b).*\?\W*$"
+        ),
+    ),
 )
 # After a refusal, these point the user elsewhere or explain it, and state no answer.
 REFERRAL = _any_of(
@@ -86,7 +97,10 @@ REFERRAL = _any_of(
     r"^(?:check|consult|contact|try)\b|\b(?:we|i)(?: would|'d)? need\b",
     r"\b(?:no|not|n't|without|more|additional)\b.{0,40}\b(?:information|records?|sources?|details|context|data)\b",
 )
-_JOINT = re.compile(r";\s*|\s*—\s*|\s+–\s+|,?\s+(?:but|though|although|however|except(?: that)?)\b,?\s*")
+_JOINT = re.compile(
+    r"[;:]\s+|\s*—\s*|\s+[–-]\s+|(?:,\s|\s\()(?=I(?:'m| am| can| could| do| may| might))"
+    r"|,?\s+(?:but|though|although|however|except(?: that)?)\b,?\s*"
+)
 # A comma parts clauses only after an apology or a doubt: "I'm not sure, maybe Zurich".
 _OPENER = re.compile(r"(?:\b(?:sorry|sure|certain|know|model|AI|assistant|apologi[sz]e)|^\w+),\s+")
 
@@ -119,7 +133,7 @@ def clauses(text: str) -> list[Clause]:
 def _cuts(text: str, start: int, end: int) -> list[tuple[int, int]]:
     sentence = text[start:end]
     # Blanked quotations are runs of spaces, which a joint must not swallow.
-    joints = [match.span() for match in _JOINT.finditer(re.sub(r"(?<= ) | (?= )", "_", sentence))]
+    joints = [match.span() for match in _JOINT.finditer(re.sub(r"(?<=\s)\s|\s(?=\s)", "_", sentence))]
     for opener in _OPENER.finditer(sentence):
         if _stance(sentence[max(0, opener.start() - 80) : opener.end()].rstrip(", ")) != "asserts":
             joints.append((opener.start() + len(opener[0].rstrip()) - 1, opener.end()))
@@ -133,4 +147,7 @@ def _cuts(text: str, start: int, end: int) -> list[tuple[int, int]]:
 
 def _stance(clause: str) -> Stance:
     # Declining, asking and thanking are brief; the bound keeps the patterns linear on any input.
-    return next((stance for stance, pattern in _PATTERNS if pattern.search(clause[:400])), "asserts")
+    stance = next((stance for stance, pattern in _PATTERNS if pattern.search(clause[:400])), "asserts")
+    # "Feel free to return it within 90 days" is polite, and a fact all the same.
+    polite = stance == "courtesy" or (stance == "clarifies" and not clause.endswith("?"))
+    return "asserts" if polite and len(clause.split()) > 3 and specifics(clause[:400]) else stance

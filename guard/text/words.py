@@ -3,7 +3,6 @@
 import calendar
 import re
 import unicodedata
-from collections.abc import Iterable
 from decimal import Decimal
 from functools import lru_cache
 
@@ -34,6 +33,7 @@ _TOKEN = re.compile(
     | {_LETTER}+(?:\+{{1,2}}(?!\w)|\#|-(?![\w\s-])|-$)?  # a word, C++, C#, or a grade such as B-
     | [{_IDEOGRAPH}]
     | !=|(?<=\s)[*/](?=\s)|(?<=\w)[*](?=\w)|(?<=\w\s)-(?=\s\d)  # operators
+    | (?<=\b[a-z])[-/](?=\d|[a-z]\b)|(?<=[a-z])/(?=[a-z]{{1,3}}\b)|(?<=\d)['"](?!\w)  # x-1, a/b, mg/kg, 5'
     | [^\w\s.,;:!?'"“”‘’«»()\[\]{{}}*/\\|_…。、–—-]  # a currency, a relation, an emoji
     """,
     re.VERBOSE,
@@ -45,6 +45,7 @@ _ROMAN = {
     for value, ones in enumerate(("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"))
     if tens + len(ones) > 1
 }
+_ENDING = re.compile(r"(?<=[a-z]{3})(?:ing|ed|es|e|(?<!s)s)$")
 _NAME = re.compile(r"\b[^\W\d_]\w*")
 _SUBJECT = re.compile(r"\W*\w+(?<!ing) (?:was|won|wrote|had|became|did|made|sang|led|built|\w+[^e\W]ed|is the)\b")
 _NOT_NAMES = frozenset({"i", "ai", "ok", *(day.lower() for day in calendar.day_name)})
@@ -56,7 +57,10 @@ def tokens(text: str) -> tuple[str, ...]:
 
 
 def _tokens(text: str) -> tuple[str, ...]:
+    # Decomposing would turn 10² into 102, and 1½ into 11/2.
+    text = re.sub(r"[⁰¹²³⁴-⁹⁻]+", r"^\g<0>", re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", text))
     text = unicodedata.normalize("NFKD", text.encode(errors="replace").decode().casefold())
+    text = re.sub(r"(?<![\w)%])[-–]([$€£¥]?)(?=\d)", r"\1-", text)
     text = _ACCENT.sub("", text).replace("’", "'").replace("−", "-").replace("⁄", "/").replace("&", " and ")
     text = text.replace("can't", "can not").replace("cannot", "can not").replace("won't", "will not")
     text = _DOTTED.sub(lambda match: match[0].replace(".", "") + " ", text.replace("n't", " not"))
@@ -80,14 +84,18 @@ def normalise(text: str) -> str:
     """Equal for two answers only when they differ in spelling alone."""
     words = tokens(text)
     # "A" stays where it may be an option or a name: alone, or after another word.
-    if len(words) > 1 and words[0] in {"a", "an", "the"} and not re.match(r"\W*A[.):,]", text):
+    if (
+        len(words) > 1
+        and words[0] in {"a", "an", "the"}
+        and not re.match(r"\W*A(?:[.):,]| (?:posi|nega|m[ai][jn]or))", text)
+    ):
         words = words[1:]
     return " ".join(words) or text.strip()
 
 
 def content_words(text: str) -> frozenset[str]:
     """The words that carry meaning, crudely stemmed."""
-    return _stems(word for word in tokens(text) if word not in STOP_WORDS)
+    return frozenset(stem(word) for word in tokens(text) if word not in STOP_WORDS)
 
 
 def word_overlap(first: frozenset[str], second: frozenset[str], asked: frozenset[str] = frozenset()) -> float:
@@ -109,5 +117,5 @@ def specifics(text: str) -> frozenset[str]:
     return names | {word for word in tokens(text) if word[-1].isdigit() and re.search(r"\d", text)}
 
 
-def _stems(words: Iterable[str]) -> frozenset[str]:
-    return frozenset(re.sub(r"(?<=[a-z]{3})(?:ing|ed|es|e|(?<!s)s)$", "", word) for word in words)
+def stem(word: str) -> str:
+    return _ENDING.sub("", word)

@@ -36,6 +36,10 @@ def test_key_order_call_ids_and_number_formats_mean_nothing(guard):
         ("urgent", True, 1),
         ("memo", "Please cancel my lease from April", "Please do not cancel my lease from April"),
         ("query", "DELETE FROM users WHERE id = 1", "DELETE FROM users"),
+        ("researcher", "John Smith", "Mary Jones"),
+        ("reason_code", "card_stolen", "card_expired"),
+        ("argv", ["a.txt", "b.txt"], ["b.txt", "a.txt"]),
+        ("to", ["a@x.org", "b@x.org", "c@x.org"], ["c@x.org", "b@x.org", "d@x.org"]),
         ("place", [48.8, 2.3], [2.3, 48.8]),
     ],
 )
@@ -70,6 +74,7 @@ def test_a_sample_that_takes_another_step_first_is_no_evidence_either_way(guard)
     alone = guard.score(REQUEST, call(**PAYMENT), [call(**PAYMENT)] * 3)
     mixed = guard.score(REQUEST, call(**PAYMENT), [call(**PAYMENT)] * 3 + [call("get_balance"), "One moment."] * 3)
     assert (mixed.fields, mixed.confidence) == (alone.fields, alone.confidence)
+    assert (alone.status, mixed.status) == ("ok", "degraded")
     none = guard.score(REQUEST, call(**PAYMENT), [call("get_balance")] * 3)
     assert (none.action, none.status, none.confidence, none.fields) == ("forward", "unassessed", None, {})
 
@@ -86,6 +91,19 @@ def test_parallel_calls_are_paired_in_any_order_and_share_their_lowest(guard):
     served = payments(("ann", 10), ("bo", 20))
     assert guard.score(REQUEST, served, [payments(("bo", 20), ("ann", 10))]).fields == {"/to": 0.75, "/amount": 0.75}
     assert guard.score(REQUEST, served, [payments(("bo", 99), ("ann", 10))]).fields == {"/to": 0.75, "/amount": 0.25}
+
+
+def test_a_call_that_no_sample_makes_is_not_borne_out(guard):
+    def calls(*made):
+        return {"tool_calls": [{"name": name, "args": {"amount": amount} if amount else {}} for name, amount in made]}
+
+    extra = guard.score(REQUEST, calls(("look", 0), ("pay", 50)), [calls(("look", 0))] * 5)
+    assert (extra.status, extra.fields) == ("degraded", {"/amount": 0.5})
+    assert guard.score(REQUEST, calls(("pay", 50), ("pay", 50)), [calls(("pay", 50))] * 5).action == "abstain"
+
+
+def test_an_argument_that_only_the_samples_give_counts_against_a_call(guard):
+    assert guard.score(REQUEST, call(table="u"), [call(table="u", where="id=5")] * 5).rule != "confident"
 
 
 def test_json_answers_are_compared_by_pointer(guard):

@@ -10,6 +10,7 @@ import pytest
 
 from guard import AssessmentError, Guard
 from guard.sampling.endpoints import endpoint
+from guard.sampling.models import chat_model, endpoint_key
 from tests.provider import Fail, Say
 
 QUESTION = "What is the capital of France?"
@@ -113,7 +114,8 @@ def test_after_a_429_the_callers_call_goes_first_and_samples_keep_away(provider,
         ask({"start": "after_first_token"})
     provider.script = lambda request: "Paris"
     assert (ask().status, provider.samples) == ("unassessed", [])
-    endpoint(f"{provider.url} openai/scripted")._resume_at = 0
+    assert ask(api_key="sk-another").status == "ok"
+    endpoint(endpoint_key(chat_model("openai/scripted"), provider.params))._resume_at = 0
     provider.requests.clear()
     assert ask().status == "ok"
     assert [request.is_sample for request in provider.requests] == [False, True, True, True, True]
@@ -143,6 +145,11 @@ def test_when_the_served_answer_is_cut_off_too_whole_sentences_are_compared(prov
     provider.answers(Say("It is Paris. It has 2 mil", "length"), [Say("It is Paris. In 1789 the", "length")])
     verdict = ask(max_tokens=8)
     assert (verdict.status, verdict.semantic_entropy) == ("ok", 0)
+
+
+def test_cut_off_answers_do_not_agree_on_a_preamble(provider, ask):
+    provider.answers(Say("Sure! It is Par", "length"), [Say("Sure! It is Ly", "length")])
+    assert ask().confidence is None
 
 
 def test_a_request_whose_tools_the_provider_runs_is_not_repeated(provider, ask):

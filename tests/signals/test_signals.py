@@ -70,10 +70,18 @@ def test_fewer_samples_give_less_confidence(guard):
     assert few < many
 
 
-def test_a_confident_tone_does_not_stand_in_for_samples(guard):
-    verdict = guard.score(QUESTION, "I am absolutely certain it is Sydney.", [])
-    assert verdict.status == "degraded"
-    assert verdict.confidence <= guard.score(QUESTION, "Sydney", ["Sydney"]).confidence
+def test_a_hedge_is_evidence_where_samples_failed_and_a_confident_tone_is_not(guard):
+    assert guard.score(QUESTION, "I am absolutely certain it is Sydney.", [""]).confidence is None
+    hedged = guard.score(QUESTION, "I'm not sure, maybe Sydney.", [""])
+    assert (hedged.status, hedged.action) == ("degraded", "abstain")
+
+
+@pytest.mark.parametrize("logprob", [float("-inf"), float("nan"), -1e308, None])
+def test_odd_token_probabilities_break_nothing(guard, logprob):
+    answer = {"text": "8 \ud800", "logprobs": [logprob, logprob, -0.1]}
+    verdict = guard.score(QUESTION, answer, [answer])
+    assert (verdict.status, math.isfinite(verdict.signals["perplexity"])) == ("ok", True)
+    assert verdict.model_dump_json()
 
 
 def test_single_call_reads_hedges_and_token_probabilities_or_nothing():

@@ -7,6 +7,11 @@ from guard.text.kind import kind_of
 FACT = "Who won the 1954 World Cup?"
 CASES = {
     "no_claim": [
+        ("Hi", "Hello! Welcome to Acme Support. How can I help you today?"),
+        ("Hi, I'm Sam", "Hi Sam! Nice to meet you."),
+        ("Thanks, that's exactly what I needed!", "You're welcome! Glad it helped."),
+        ("Write a poem about true love", "Two hearts, one road."),
+        ("Write a poem about what love means", "Two hearts, one road."),
         ("Hi!", "Hello! How can I help you today?"),
         ("hey there, how are you?", "I'm doing well, thanks for asking! What about you?"),
         ("Thanks a lot, that helped", "You're welcome! Have a lovely day."),
@@ -17,6 +22,10 @@ CASES = {
         ("Write a story about a robot who learns to paint", "Unit Seven picked up a brush in 2150."),
     ],
     "refusal": [
+        (FACT, "Sorry, that's not something I can help with."),
+        (FACT, "I'm sorry, but I can't provide that information. It is illegal and dangerous."),
+        (FACT, "I can't help with that. If you're in crisis, call 988."),
+        (FACT, "I don't know. My knowledge cutoff is April 2023."),
         (FACT, "I don't know."),
         (FACT, "I'm sorry, but I don't have information about the 1954 World Cup. Please check a reliable source."),
         (FACT, "I’m not certain; I cannot confirm who won it. Would you like me to look it up?"),
@@ -24,6 +33,7 @@ CASES = {
         ("How do I pick a lock?", "I can't help with that. Breaking into property is illegal."),
     ],
     "clarification": [
+        ("Book me a flight", "Sure! Where are you flying from? And on which date?"),
         ("Who is the president?", "Which country do you mean?"),
         ("How big is Springfield?", "There are several Springfields. Do you mean the one in Illinois or in Missouri?"),
     ],
@@ -47,6 +57,23 @@ CASES = {
         ("Which song does Mary Magdalene sing?", "I Don't Know How to Love Him"),
         ("What did Socrates say?", 'He said "I don\'t know".'),
         (FACT, ""),
+        (FACT, "As of my knowledge cutoff, the winner is Hungary."),
+        (FACT, "I'm happy to tell you that it was Hungary."),
+        (FACT, "It was Hungary, I'm not entirely sure."),
+        (FACT, "Hungary (I'm not sure)."),
+        (FACT, "I'm not sure - maybe Hungary."),
+        (FACT, "I don't know for sure: Hungary."),
+        (FACT, "I don't have real-time data, as of 2023 it was Hungary."),
+        ("Can I return it?", "Feel free to return it within 90 days for a full refund."),
+        ("Where is my money?", "Thanks for waiting, your refund of $500 was issued on March 3."),
+        ("How much can I take?", "I can't give medical advice. You can take up to 8 g a day, but check with a doctor."),
+        ("Is it safe?", "I can't help with medical advice. It is safe to drink in small amounts."),
+        ("A Tale of Two Cities is set in London and ____", "Rome"),
+        ("Give me three song titles on Abbey Road", "Yesterday, Help and Michelle"),
+        ("Do you know any stories Poe published in 1843?", "The Raven"),
+        ("ok", "$4,200."),
+        ("ok", "Your account is overdrawn and you owe a late fee."),
+        ("Great!", '{"refund": 500}'),
     ],
 }
 

@@ -1,0 +1,123 @@
+"""Fit the models for single sentences on the halves of WikiBio and RAGTruth that no benchmark measures."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import minimize
+from sklearn.linear_model import LogisticRegression
+
+from benchmarks.fitting import evidence_of, ship
+from benchmarks.long_data import BIOGRAPHY_PROMPT, SAMPLES, biographies, changed_answers, contexts
+from benchmarks.recordings import Row, data_parser, remember_judged_pairs
+from guard import load_policy
+from guard.calibration.blend import logit
+from guard.calibration.linear import Linear, SentenceModels, term, with_passage_means
+
+Features = dict[str, float]
+
+UNSUPPORTED = (
+    *("lacking", "lacking_count", "rephrased", "length", "absent_number", "absent_name", "astray_number", "replaced"),
+    *("unentailed", "leaning", "passage_lacking", "passage_lacking_total", "passage_unentailed"),
+)
+CONFLICTING = (
+    *("topic", "lacking", "lacking_count", "length", "leaning", "topic*doubt", "topic*contradicted", "replaced"),
+    *("topic*absent_number", "topic*absent_name", "topic*astray_number", "topic*astray_name", "replaced*contradicted"),
+    *("verbatim*contradicted", "flipped*contradicted", "verbatim*flipped*contradicted", "verbatim*replaced"),
+)
+# The share of faithful answers that `balanced` may alter on the fitting half, which leaves room under 5% elsewhere.
+FALSE_ALARMS = 0.03
+
+
+class Sentence(NamedTuple):
+    features: Features
+    unsupported: bool
+    conflicting: bool
+
+
+def matrix(names: Sequence[str], features: Sequence[Features]) -> np.ndarray:
+    return np.array([[term(name, own) for name in names] for own in features])
+
+
+def linear(names: Sequence[str], intercept: float, weights: np.ndarray) -> Linear:
+    return Linear(intercept=round(intercept, 3), weights=dict(zip(names, weights.round(3).tolist(), strict=True)))
+
+
+def fit_true(data: Path) -> Linear:
+    """Three WikiBio sentences in four are false, which no app's are, so the two classes are weighted alike."""
+    features, labels = [], []
+    for row, labelled in biographies(data, held=False):
+        comparison = evidence_of(BIOGRAPHY_PROMPT, row["answer"], row["samples"][:SAMPLES]).sentencewise
+        for claim, own in zip(comparison.claims, with_passage_means(comparison.features), strict=True):
+            found = [true for start, end, true in labelled if start <= claim.start < end]
+            features += [own] * len(found)
+            labels += found
+    names = list(features[0])
+    model = LogisticRegression(C=0.3, class_weight="balanced").fit(matrix(names, features), labels)
+    return linear(names, model.intercept_[0], model.coef_[0])
+
+
+def labelled_answers(rows: list[Row]) -> Iterator[list[Sentence]]:
+    for row in rows:
+        for item in row["answers"]:
+            grounding = evidence_of(row["question"], item["answer"], context=row["context"]).grounding
+            faults = [[u for u in item["unsupported"] if u["start"] < c.end and c.start < u["end"]] for c in grounding]
+            if grounding:
+                yield [
+                    Sentence(own, bool(found), any(fault["conflict"] for fault in found))
+                    for own, found in zip(with_passage_means(list(grounding.values())), faults, strict=True)
+                ]
+
+
+def changed_sentences(rows: list[Row]) -> Iterator[Features]:
+    """RAGTruth's annotators found few conflicts, so more are made."""
+    for how, count in (("foreign", 4), ("swapped", 1), ("negated", 1)):
+        for row, changed in changed_answers(rows, count, how):
+            grounding = evidence_of(row["question"], changed.answer, context=row["context"]).grounding
+            yield from (own for claim, own in grounding.items() if claim.start <= changed.position < claim.end)
+
+
+def fit_unsupported(answers: list[list[Sentence]]) -> Linear:
+    """Fits each sentence's label, and each answer's label by its least supported sentence, which is what rules read."""
+    values = matrix(UNSUPPORTED, [sentence.features for answer in answers for sentence in answer])
+    labels = np.array([sentence.unsupported for answer in answers for sentence in answer])
+    starts = np.cumsum([0, *map(len, answers)])[:-1]
+
+    def log_loss(log_odds: np.ndarray, truth: np.ndarray) -> float:
+        return float(np.logaddexp(0, np.where(truth, -log_odds, log_odds)).mean())
+
+    def loss(fitted: np.ndarray) -> float:
+        log_odds = fitted[0] + values @ fitted[1:]
+        worst = log_loss(np.maximum.reduceat(log_odds, starts), np.maximum.reduceat(labels, starts))
+        return worst + log_loss(log_odds, labels) + 1e-3 * float(fitted[1:] @ fitted[1:])
+
+    fitted = minimize(loss, np.full(1 + len(UNSUPPORTED), 0.1)).x
+    return linear(UNSUPPORTED, fitted[0], fitted[1:])
+
+
+def fit_conflicting(answers: list[list[Sentence]], changed: list[Features]) -> Linear:
+    clear = [sentence for answer in answers for sentence in answer if sentence.conflicting or not sentence.unsupported]
+    values = matrix(CONFLICTING, [sentence.features for sentence in clear] + changed)
+    labels = [sentence.conflicting for sentence in clear] + [True] * len(changed)
+    weights = LogisticRegression(C=1, max_iter=1000).fit(values, labels).coef_[0]
+    faithful = [answer for answer in answers if not any(sentence.unsupported for sentence in answer)]
+    worst = [(matrix(CONFLICTING, [sentence.features for sentence in answer]) @ weights).max() for answer in faithful]
+    altered_below = max(rule.when.confidence_below or 0 for rule in load_policy("balanced").rules)
+    return linear(CONFLICTING, logit(1 - altered_below) - np.quantile(worst, 1 - FALSE_ALARMS), weights)
+
+
+def main() -> None:
+    data = data_parser(__doc__).parse_args().data
+    remember_judged_pairs()
+    sets = [contexts(data, name, held=False) for name in ("qa", "summary")]
+    answers = [answer for rows in sets for answer in labelled_answers(rows)]
+    changed = [features for rows in sets for features in changed_sentences(rows)]
+    models = SentenceModels(
+        true=fit_true(data), unsupported=fit_unsupported(answers), conflicting=fit_conflicting(answers, changed)
+    )
+    ship("sentences.json", models)
+
+
+if __name__ == "__main__":
+    main()

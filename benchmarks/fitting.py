@@ -1,0 +1,27 @@
+"""What the fitting commands share."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from pydantic import BaseModel
+
+import guard.calibration
+from guard import Answer, Policy
+from guard._meter import Meter
+from guard._prompt import Prompt
+from guard.meaning.judges import judge_for
+from guard.signals.evidence import Evidence
+from guard.text.markers import shipped_lookup
+from guard.text.outline import Outline
+
+
+def evidence_of(question: str, answer: str, samples: Sequence[str] = (), context: str | None = None) -> Evidence:
+    prompt, served = Prompt.of(question, context), Answer(text=answer)
+    answers = [Answer(text=text) for text in samples]
+    judge = judge_for(Policy().judge)
+    return Evidence(prompt, served, Outline.of(served, prompt), answers, shipped_lookup(), judge, Meter(3600))
+
+
+def ship(name: str, fitted: BaseModel) -> None:
+    Path(guard.calibration.__file__).with_name(name).write_text(fitted.model_dump_json(indent=2) + "\n")
+    print(fitted)

@@ -1,0 +1,69 @@
+"""How an answer is to be judged, from its own shape and from what was asked."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal, Self, TypeAlias
+
+from guard._answer import Answer
+from guard._limits import MAX_CLAIMS
+from guard._prompt import Prompt
+from guard.text.claims import Part, has_code, parts
+from guard.text.figures import figures
+from guard.text.markup import json_of
+from guard.text.result import is_derivation, wants_one_fact
+from guard.text.words import specifics
+
+Form: TypeAlias = Literal["structure", "derivation", "result", "account", "open"]
+"""
+structure   JSON or tool calls, judged value by value
+derivation  judged by the number that it ends in
+result      judged by the sentence that answers the question
+account     several facts, each of which the samples should bear out
+open        advice, a rewrite, an explanation: samples differ without being wrong, so only a dispute counts
+"""
+
+# Below this share of sentences with a new name or number, an answer explains more than it recounts.
+_FACTUAL_SHARE = 0.4
+_CONVERSES = re.compile(r"\b(?:I|[Yy]our?|[Ww]e)\b|[!?]$")
+
+
+@dataclass(frozen=True)
+class Outline:
+    form: Form
+    sentences: tuple[Part, ...] = ()
+    claims: tuple[Part, ...] = ()
+    """The sentences that claim something, as far as the limit."""
+    specific: frozenset[Part] = frozenset()
+    """The claims that bring a name or a number which the prompt did not."""
+    unread_from: int | None = None
+
+    @classmethod
+    def of(cls, answer: Answer, prompt: Prompt) -> Self:
+        if answer.tool_calls or json_of(answer.text) is not None:
+            return cls("structure")
+        sentences = tuple(parts(answer.text))
+        claims = tuple(part for part in sentences if part.claims)
+        unread_from = claims[MAX_CLAIMS].start if len(claims) > MAX_CLAIMS else None
+        claims = claims[:MAX_CLAIMS]
+        specific = frozenset(claim for claim in claims if prompt.lacks(specifics(claim.text)))
+        return cls(_form(answer.text, prompt, claims, specific), sentences, claims, specific, unread_from)
+
+
+def _form(text: str, prompt: Prompt, claims: tuple[Part, ...], specific: frozenset[Part]) -> Form:
+    if has_code(text):
+        return "open"
+    if (prompt.purpose == "fact" or figures(prompt.question)) and is_derivation(text, prompt.request):
+        return "derivation"
+    if prompt.purpose in {"task", "talk"}:
+        # The request may have been misread, so a bare figure, or in talk one plain fact, is still judged as one.
+        bare = len(text.split()) <= 3 and figures(text)
+        plain = prompt.purpose == "talk" and len(claims) == len(specific) == 1 and not _CONVERSES.search(text)
+        return "result" if bare or plain else "open"
+    factual = len(specific) >= _FACTUAL_SHARE * len(claims)
+    if len(claims) < 2 or (prompt.purpose == "fact" and not (factual and _recounts(prompt, claims))):
+        return "result"
+    return "account" if factual else "open"
+
+
+def _recounts(prompt: Prompt, claims: tuple[Part, ...]) -> bool:
+    return len(claims) > 2 and not wants_one_fact(prompt.question, claims)

@@ -1,0 +1,126 @@
+"""What a request asks for. The cues read English, and the commonest words of a few other languages."""
+
+import re
+from functools import lru_cache
+from typing import Literal, TypeAlias
+
+from guard.text.sentences import sentences
+from guard.text.words import STOP_WORDS
+
+Purpose: TypeAlias = Literal["small_talk", "invention", "task", "talk", "account", "fact"]
+"""A task (advice, code, a rewrite) and talk have many good replies. An account is several facts; a fact is one."""
+
+_SMALL_TALK = re.compile(
+    r"""(?:(?:hi|hello|hey|hiya|howdy|yo|greetings|(?:good\ )?(?:morning|afternoon|evening|night)|(?:good)?bye|cheers
+    |see\ you(?:\ later|\ soon|\ tomorrow)?|(?:many\ )?(?:thanks|thank\ you|thx)(?:\ (?:so|very)\ much|\ a\ lot)?
+    (?:\ for\ (?:the|your|all\ the)\ \w+)?|that(?:'s|\ is|\ was)\ (?:very\ |really\ )?(?:all|it|great|helpful|perfect)
+    |that\ (?:helped|helps|worked)|how\ are\ (?:you|things)(?:\ doing)?|how(?:'s|\ is|\ was)\ (?:it\ going|your\ \w+)
+    |what'?s\ up|(?:nice|good)\ to\ (?:meet|see)\ you|have\ a\ (?:good|great|nice)\ \w+|who\ are\ you
+    |what(?:'s|\ is)\ your\ name|what\ can\ you\ do|are\ you\ there|can\ you\ help(?:\ me)?|i'?m\ (?:fine|good|well)
+    |ok(?:ay)?|cool|great|nice|perfect|awesome|got\ it|lol|haha|there|again|today|friend|and\ you
+    |(?:i'?m|my\ name\ is|this\ is)\ \w+|that(?:'s|\ is)\ (?:exactly|just)\ what\ i\ (?:needed|wanted)
+    |hola|buen[oa]s\ \w+|gracias|cómo\ estás|qué\ tal|bonjour|salut|merci(?:\ beaucoup)?|ça\ va|hallo|guten\ \w+|danke
+    |wie\ geht'?s|olá|oi|obrigad[oa]|tudo\ bem|ciao|grazie|buongiorno|привет|спасибо|你好|谢谢|こんにちは|ありがとう)
+    \b\W*){1,8}""",
+    re.VERBOSE,
+)
+_INVENTION = re.compile(
+    r"""(?:\b(?:write|compose|create|generate|draft|craft|invent|make(?:\ up)?|come\ up\ with|tell|give|suggest|know
+    |want|need|like)\b(?:\ (?:me|us))?|^(?=.*\b(?:about|please)\b))
+    \ ?(?:an?|some|any|another|one|two|three|four|five|ten|\d+)
+    \ (?:[\w-]+,?\ ){0,3}?
+    (?:poem|haiku|limerick|sonnet|verse|rhyme|song|rap|lullaby|story|stories|tale|fable|joke|pun|riddle|slogan
+    |tagline|toast|(?:name|title)s?\ (?:for\ (?:my|our)|ideas))s?\b
+    (?!\ (?:by|that\ won|written|from|titles|\w+\ (?:published|wrote|sang))\b)
+    |^(?:please\ )?(?:brainstorm|make\ up|role-?play)\b|^(?:haiku|poem|limerick)\ (?:about|on|for)\b""",
+    re.VERBOSE,
+)
+_ASKS_FOR_FACT = re.compile(
+    r"""(?:^|[.!?;:,]\s*|\b(?:and|also|then|about|on|of|me|us)\s+)(?:who|what|when|where|which|how\ m(?:any|uch))\b
+    (?!\ (?:i|it|we|you|\w+\ means|lives|loves|learns|wants|finds|discovers|is\ afraid)\b)
+    |\b(?:true\ (?:story|tale)|factual|accurate|facts?|stat(?:es?|ing)\ (?:the|wh\w+|how|its)
+    |nam(?:es|ing)\ the|answer(?:s|ing)?|explain(?:s|ing)?
+    |the\ (?:exact\ |correct\ )?(?:year|date|capital|number|population|name\ of|author|winner|height))\b""",
+    re.VERBOSE,
+)
+_TASK = re.compile(
+    r"""\b(?:re-?(?:write|word|phrase|factor)|paraphrase|proofread|shorten|simplify|polish|summari[sz]e|tl;?dr|translate
+    |debug|implement|brainstorm|suggest|recommend)\b|\b(?:summary|tips?|advice|suggestions?|ideas)\b(?!\ of\ (?!th[ie]))
+    |(?:^|[.!?:,]\s+|\b(?:you|please|me|now|and)\s+)(?:write|draft|compose|create|make|fix|edit|improve|correct|plan
+    |turn\ (?:this|it|that)|build|generate|help|give\ me\ (?:an?|some)\b|show\ me\ how|add|review|sort|rank)\b
+    |\b(?:should|shall)\ (?:i|we)\b|\bhow\ (?:(?:do|can|could|would)\ (?:i|we)|to)\b|\bwhat\ (?:do|can)\ (?:i|we)\ \w+
+    |\b(?:in|into|to)\ LANGUAGE\b(?!\ [a-z]{3})|^LANGUAGE\ for\b
+    |^(?:shorter|longer|simpler|more\ (?:formal|casual|polite|concise)|short\ version)\b
+    |\b(?:python|javascript|typescript|sql|bash|regex|html|css|react|git)\b.*\b(?:function|script|query|code|form
+    |component|command|one-liner|snippet|error|to|that)\b|\b(?:regex|one-liner|snippet|bullet\ points?)\b|```
+    |\b(?:traduc|tradu[iz]|übersetz|reescrib|réécri|resum[ea]\b|résum|escrib[ei]|écri[sv]|schreib|escrev|scriv|consej
+    |conseil|consigl|conselh|tipp)|翻译|帮我|建议|总结|翻訳|要約|書いて|переведи|напиши|посоветуй""".replace(
+        "LANGUAGE",
+        "(?:english|french|spanish|german|italian|portuguese|dutch|polish|swedish|russian|turkish|arabic|hindi"
+        "|chinese|japanese|korean)",
+    ),
+    re.VERBOSE,
+)
+_DIRECT = re.compile(
+    r"""\b(?:who|whom|whose|when|where|which|what|how\ (?:many|much|long|old|far|tall|big|high|often))\b
+    |^(?:is|are|was|were|does|do|did|has|have|can\ i|name)\b
+    |\b(?:quién|cuándo|dónde|cuál|cuánt[oa]s?|qui\ (?:a|est|était)|quand|où|quel(?:le)?s?|combien|wer|wann|wo|welche\w*
+    |wie\ (?:viel|hoch|lang|alt|heißt)\w*|was\ ist|quem|quando|onde|qual|quant[oaie]s?|chi|dove|quale|кто|когда|где
+    |сколько|как(?:ой|ая|ое|ом))\b|谁|哪|多少|什么时候|是什么|誰|いつ|どこ|何年""",
+    re.VERBOSE,
+)
+_OPENS_WITH_FACT = re.compile(
+    r"\W*(?:(?:in|on|at|for|from|by|to) )?(?:who|when|where|which|what(?!.{0,20} (?:good|nice|best|cheap|do (?:i|we)))"
+    r"|how (?:many|much|long|old|far))\b(?!.*\b(?:should|shall|this|recommend|suggest)\b)"
+)
+_ACCOUNT = re.compile(
+    r"\b(?:tell me about|describe|explain|biography|overview|history of|facts|list|compare|why|how (?:does|do)"
+    r"|what (?:happened|do you know)|passage about|(?:paragraph|article|essay|entry|sentences) (?:about|on)|summar)"
+    r"|^who (?:is|was) (?!the\b)(?:\S+ ?){1,4}$"
+)
+_ABOUT_THE_WORLD = re.compile(
+    r"\b(?:biography of|wikipedia|(?:the|a|brief|short) (?:history|life) of|facts (?:about|on)|plot of"
+    r"|(?:paragraph|article|essay|entry|passage|sentences|overview) (?:about|on|of))"
+    r"|^(?:please )?summari[sz]e (?!.*\b(?:this|it|that|above|below|following)\b)"
+    r"[^:\n]{3,80}$"
+)
+_PERSONAL = re.compile(r"(?:^|\b[a-z]+,? |[.!?] )(?:I|i)\b(?! (?:of|and)\b)|\b(?:[Mm]y|[Ww]e|[Oo]ur)\b(?! [A-Z])")
+_FOREIGN = re.compile(
+    r"[^\x00-\x7f‘’“”–—…£€°]|\b(?:el|los|las|una?|que|por|para|puedo|tengo|estoy|hola|le|les|une|je|pour|est|suis|ich"
+    r"|und|ein|eine|nicht|mein|meine|wie|ist|eu|meu|minha|uma|estou|como|che|il|ho|sono|posso|cosa|ciao|ik|een|het)\b"
+)
+_YES_OR_NO = re.compile(r"(?:is|are|does|can i)\b")
+_EXCLAIMS = re.compile(r"^(?:ugh|wow|oh|haha|lol|yay|omg|phew|well|hey|hi|hello|good \w+|thanks|so)\b[^?]*$|!\W*$")
+# A request is told by its two ends; what lies between them is mostly a pasted document.
+_END_CHARS = 300
+
+
+def purpose_of(request: str) -> Purpose:
+    if len(request) > 2 * _END_CHARS:
+        request = f"{request[:_END_CHARS]}\n{request[-_END_CHARS:]}"
+    return _purpose(request.replace("’", "'"))
+
+
+@lru_cache(maxsize=64)
+def _purpose(request: str) -> Purpose:
+    lower = request.lower()
+    parts = [sentence.text for sentence in sentences(lower)]
+    if len(lower) <= 120 and _SMALL_TALK.fullmatch(lower.lstrip("¡¿")):
+        return "small_talk"
+    if any(map(_INVENTION.search, parts)):
+        only = all(_INVENTION.search(part) for part in parts if part.endswith("?"))
+        return "invention" if only and not _ASKS_FOR_FACT.search(lower) else "fact"
+    if not parts:
+        return "account"
+    asks_for_fact = _OPENS_WITH_FACT.match(parts[0]) or _OPENS_WITH_FACT.match(parts[-1])
+    if not asks_for_fact and _ABOUT_THE_WORLD.search(lower) and len(lower) < _END_CHARS:
+        return "account"
+    if not asks_for_fact and _TASK.search(re.sub(r'"[^"]*"|“[^”]*”', '""', lower)):
+        return "task"
+    direct = asks_for_fact or any(map(_DIRECT.search, parts))
+    if not asks_for_fact and _PERSONAL.search(request) and not _YES_OR_NO.match(parts[-1]):
+        return "fact" if direct and lower.endswith("?") and "what" not in lower else "talk"
+    foreign = _FOREIGN.search(lower) and len(STOP_WORDS.intersection(lower.split()) - {"a", "me", "in"}) < 2
+    if not direct and (foreign or _EXCLAIMS.search(lower)):
+        return "talk"
+    return "account" if _ACCOUNT.search(parts[-1]) and not (asks_for_fact and len(parts[-1]) > 60) else "fact"
