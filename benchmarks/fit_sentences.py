@@ -22,9 +22,10 @@ UNSUPPORTED = (
     *("unentailed", "leaning", "passage_lacking", "passage_lacking_total", "passage_unentailed"),
 )
 CONFLICTING = (
-    *("topic", "lacking", "lacking_count", "length", "leaning", "topic*doubt", "topic*contradicted", "replaced"),
+    *("topic", "lacking", "leaning", "topic*doubt", "topic*contradicted", "replaced"),
     *("topic*absent_number", "topic*absent_name", "topic*astray_number", "topic*astray_name", "replaced*contradicted"),
     *("verbatim*contradicted", "flipped*contradicted", "verbatim*flipped*contradicted", "verbatim*replaced"),
+    *("topic*absent_number*contradicted", "topic*absent_name*contradicted"),
 )
 # The share of faithful answers that `balanced` may alter on the fitting half, which leaves room under 5% elsewhere.
 FALSE_ALARMS = 0.03

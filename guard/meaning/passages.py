@@ -17,6 +17,7 @@ _OVERLAP_WORDS = 15
 # Words that start alike for this many letters are taken as forms of one: "Arizona" and "Arizonans".
 _ROOT = 6
 _REACH = 10
+_SHORT_CLAIM = 6
 
 
 class Passages:
@@ -64,8 +65,9 @@ class Passages:
             if not gain:
                 break
             best = max(gain, key=lambda index: (round(gain[index], 6), -len(self.statements[index].words), -index))
-            # One stray word is no reason to add a sentence; it may be the very name that was put in wrongly.
-            if chosen and len(wanted & self.statements[best].words) < 2:
+            # One stray word is no reason to add a far sentence; it may be the very name that was put in wrongly.
+            adjoins = len(words) <= _SHORT_CLAIM and any(abs(best - index) == 1 for index in chosen)
+            if chosen and len(wanted & self.statements[best].words) < 2 and not adjoins:
                 break
             chosen.append(best)
             wanted -= self.statements[best].words

@@ -46,6 +46,8 @@ class Reading:
 
 
 _SILENT = Reading(0, 0, 0, 0, Entailment(0, 0), False)
+_CONFIRMS = Reading(1, 1, 1, 1, Entailment(1, 0), False)
+_DISPUTES = Reading(0, 0, 0, 0, Entailment(0, 1), True)
 
 
 class SentenceComparison:
@@ -142,7 +144,7 @@ class SentenceComparison:
             return _SILENT
         ours, theirs = _polarity(claim), _polarity(text.statements[0]) if text.statements else None
         if ours and theirs:
-            return Reading(*[float(ours == theirs)] * 4, Entailment(ours == theirs, ours != theirs), ours != theirs)
+            return _CONFIRMS if ours == theirs else _DISPUTES
         words, judged = self._new(claim.words), judged or _SILENT.judged
         if judged.entails > 0.5 and read == near:
             return Reading(1, 1, 1, covered(word_pairs(claim), text.pairs), judged, False)

@@ -147,7 +147,7 @@ def _cuts(text: str, start: int, end: int) -> list[tuple[int, int]]:
 
 def _stance(clause: str) -> Stance:
     # Declining, asking and thanking are brief; the bound keeps the patterns linear on any input.
-    stance = next((stance for stance, pattern in _PATTERNS if pattern.search(clause[:400])), "asserts")
+    stance: Stance = next((stance for stance, pattern in _PATTERNS if pattern.search(clause[:400])), "asserts")
     # "Feel free to return it within 90 days" is polite, and a fact all the same.
     polite = stance == "courtesy" or (stance == "clarifies" and not clause.endswith("?"))
     return "asserts" if polite and len(clause.split()) > 3 and specifics(clause[:400]) else stance
