@@ -5,6 +5,7 @@ import time
 from collections.abc import Mapping
 from typing import Any, get_args
 
+from guard_openai._wire.accounts import account
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import BaseMessage
 
@@ -98,7 +99,8 @@ class Call:
 
     def _key(self) -> str:
         named = (self._params.get(name) for name in (*_ADDRESSES, *_NAMES))
-        return " ".join([type(self._model).__name__, *(value for value in named if isinstance(value, str))])
+        names = [value for value in named if isinstance(value, str)]
+        return " ".join([type(self._model).__name__, *names, account(self._params)])
 
 
 def _pause(deadline: Deadline) -> float:

@@ -6,6 +6,7 @@ from typing import Any
 
 import litellm
 from guard_openai._wire import chat
+from guard_openai._wire.accounts import account
 from guard_openai._wire.data import Json
 
 from guard import Assessment, AsyncAssessment, Completion, Deadline, Guard, Reply, Source, litellm_attempt
@@ -44,7 +45,7 @@ class _Assessor:
     def _source(self, served: object, send: Callable[[Json, Deadline], Any]) -> Source[Any]:
         self._answerer = self._request.answerer(served)
         params = self._request.params_for(served)
-        return Source(f"{params.get('api_base') or params.get('base_url')} {params.get('model')}", params, send)
+        return Source(_key(params), params, send)
 
 
 class Assessor(_Assessor):
@@ -83,6 +84,12 @@ class AsyncAssessor(_Assessor):
     async def aclose(self, error: BaseException | None = None) -> None:
         if self._assessment:
             await self._assessment.aclose(error)
+
+
+def _key(params: Json) -> str:
+    client = params.get("client")
+    address = params.get("api_base") or params.get("base_url") or getattr(client, "base_url", None)
+    return f"{address} {params.get('model')} {account(params, getattr(client, '__dict__', {}).copy())}"
 
 
 def _send(params: Json, deadline: Deadline) -> Completion:

@@ -111,7 +111,7 @@ class OpenAI(_Guarded, openai.OpenAI):
         guard, request = guarded
         if request.conversation_id:
             request = request.after(self._history(request))
-        source = request.source(self.base_url, partial(self._sample, request))
+        source = request.source(self, partial(self._sample, request))
         call = Call(request, guard.begin(request.messages, source).__enter__())
         try:
             result = self._sdk.request(cast_to, call.options, **kwargs)
@@ -157,7 +157,7 @@ class AsyncOpenAI(_Guarded, openai.AsyncOpenAI):
         guard, request = guarded
         if request.conversation_id:
             request = request.after(await self._history(request))
-        source = request.source(self.base_url, partial(self._sample, request))
+        source = request.source(self, partial(self._sample, request))
         call = AsyncCall(request, await guard.abegin(request.messages, source).__aenter__())
         try:
             result = await self._sdk.request(cast_to, call.options, **kwargs)

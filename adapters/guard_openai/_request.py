@@ -11,6 +11,7 @@ from openai._utils._json import openapi_dumps
 
 from guard import Completion, Deadline, Source
 from guard_openai._wire import encoding, headers, responses
+from guard_openai._wire.accounts import account
 from guard_openai._wire.apis import RESPONSES, Api, api_at
 from guard_openai._wire.data import Json, without
 
@@ -68,9 +69,10 @@ class Request:
             return replace(self, lacks_history=True)
         return replace(self, params=responses.after(history, self.params))
 
-    def source(self, base_url: object, send: Callable[[Json, Deadline], _Result]) -> Source[_Result]:
+    def source(self, client: Any, send: Callable[[Json, Deadline], _Result]) -> Source[_Result]:
+        settings = vars(client).copy()  # Another thread may add to them.
         return Source(
-            key=f"{base_url} {self.api.path} {self.params.get('model')}",
+            key=f"{client.base_url} {self.api.path} {self.params.get('model')} {account(settings, self.headers)}",
             params=self.api.sample_params(self.params),
             send=send,
             optional=self.api.usage_request if self.streams else {},
