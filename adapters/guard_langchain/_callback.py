@@ -8,6 +8,7 @@ from typing import Any
 from uuid import UUID
 
 from cachetools import TTLCache
+from guard_openai._wire.data import field_of, withholds
 from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.language_models import LanguageModelInput
 from langchain_core.messages import BaseMessage
@@ -20,7 +21,6 @@ from guard_langchain._reading import answer_of, response_id
 from guard_langchain._runnables import unbound
 from guard_langchain._settings import OnVerdict, build_guard
 from guard_langchain._wrapper import Wrapper
-from guard_langchain._writing import field_of
 
 # LangChain never reports the end of some runs, such as the rest of a batch in which one failed.
 _ABANDONED_AFTER_S = 24 * 3600
@@ -85,11 +85,11 @@ class GuardCallback(BaseCallbackHandler):
         finally:
             assessment.close()
         for generation, reply in zip(generations, replies, strict=True):
-            generation.message.response_metadata = generation.message.response_metadata | field_of(reply)
+            generation.message.response_metadata = generation.message.response_metadata | field_of([reply])
         with self._lock:
             self._verdicts.extend(reply.verdict for reply in replies)
         for reply in replies:
-            if self.raise_on_withhold and reply.verdict.action != "forward":
+            if self.raise_on_withhold and withholds(reply):
                 raise Withheld(reply.verdict)
 
     def _take(self, run_id: UUID) -> Assessment | None:

@@ -4,12 +4,13 @@ import warnings
 from collections.abc import Awaitable, Callable
 from typing import Any
 
+from guard_openai._wire.data import FIELD
 from langchain.agents.middleware import AgentMiddleware, AgentState, ModelRequest, ModelResponse, hook_config
 from langchain.agents.structured_output import StructuredOutputValidationError
 
 from guard import PolicyLike
 from guard_langchain._model import GuardedChatModel
-from guard_langchain._reading import FIELD, structured_withholding, withholding
+from guard_langchain._reading import structured_withholding, withholding
 from guard_langchain._settings import OnVerdict, build_guard
 
 

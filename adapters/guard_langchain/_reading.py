@@ -4,16 +4,15 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from guard_openai._wire.data import FIELD
 from langchain_core.messages import BaseMessage, convert_to_openai_messages
 from langchain_core.outputs import ChatGeneration, ChatResult
 
 from guard import Answer, Completion, Verdict, verdict_of
 
-FIELD = "uncertainty"
-
 _ROLES = {"human": "user", "ai": "assistant"}
 # OpenAI and Gemini, Anthropic, Bedrock, Ollama.
-_FINISH_KEYS = ("finish_reason", "stop_reason", "stopReason", "done_reason")
+FINISH_KEYS = ("finish_reason", "stop_reason", "stopReason", "done_reason")
 
 
 def conversation(messages: Sequence[BaseMessage]) -> list[dict[str, Any]]:
@@ -78,7 +77,7 @@ def _turns(message: BaseMessage) -> list[dict[str, Any]]:
 def _finish_reason(metadata: Mapping[str, Any]) -> str | None:
     if isinstance(details := metadata.get("incomplete_details"), Mapping) and details.get("reason"):
         return str(details["reason"])
-    return next((str(metadata[key]) for key in _FINISH_KEYS if metadata.get(key)), None)
+    return next((str(metadata[key]) for key in FINISH_KEYS if metadata.get(key)), None)
 
 
 def _logprobs(found: object) -> tuple[float, ...] | None:

@@ -1,27 +1,29 @@
 """The guard's replies, as LangChain's messages. Nothing changes in place: the model's cache may hold the original."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import Any
 
-from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage
+from guard_openai._wire.data import field_of, mapping, replaces, withholds, without
+from langchain_core.messages import AIMessage, AIMessageChunk
 from langchain_core.outputs import ChatGeneration, ChatGenerationChunk, ChatResult
 
-from guard import Reply, uncertainty_field
-from guard_langchain._reading import FIELD, answer_of, metadata_of
+from guard import Reply
+from guard_langchain._reading import FINISH_KEYS, answer_of, metadata_of
 
 # Providers add metadata that quotes the answer, so only these go with a withheld one. The response's `id` is left out
 # so that `use_previous_response_id` does not continue from a reply that the app never saw.
 _HARMLESS = frozenset(
     {"model", "model_name", "model_provider", "service_tier", "system_fingerprint", "token_usage", "usage"}
 )
+_ENDINGS = frozenset({*FINISH_KEYS, "status", "incomplete_details"})
 
 
 def replied(result: ChatResult, replies: Sequence[Reply]) -> ChatResult:
     """The result that the caller gets, given one reply a generation."""
     generations = [_generation(served, reply) for served, reply in zip(result.generations, replies, strict=True)]
-    withheld = any(map(_withholds, replies))
+    withheld = any(map(withholds, replies))
     return ChatResult(
-        generations=generations, llm_output=_harmless(result.llm_output or {}) if withheld else result.llm_output
+        generations=generations, llm_output=_only(result.llm_output or {}, _HARMLESS) if withheld else result.llm_output
     )
 
 
@@ -33,46 +35,46 @@ def passed_on(chunk: ChatGenerationChunk) -> ChatGenerationChunk:
 
 def closing(reply: Reply) -> ChatGenerationChunk:
     """Only this chunk has the verdict, as LangChain merges the metadata of a stream's chunks."""
-    message = AIMessageChunk(content="", response_metadata=field_of(reply), chunk_position="last")
+    message = AIMessageChunk(content="", response_metadata=field_of([reply]), chunk_position="last")
     return ChatGenerationChunk(message=message)
 
 
 def replayed(chunks: Sequence[ChatGenerationChunk], served: ChatGeneration, reply: Reply) -> list[ChatGenerationChunk]:
     """A held stream as the caller gets it: its own chunks, or one chunk if the reply differs from them."""
-    if not _withholds(reply) and reply.text == answer_of(served).text:
+    if not withholds(reply) and reply.text == answer_of(served).text:
         return [*map(passed_on, chunks), closing(reply)]
     message = _generation(served, reply).message
-    return [ChatGenerationChunk(message=AIMessageChunk(**_without(dict(message), "type"), chunk_position="last"))]
-
-
-def field_of(reply: Reply) -> dict[str, Any]:
-    return {FIELD: uncertainty_field([reply.verdict])}
+    return [ChatGenerationChunk(message=AIMessageChunk(**without(dict(message), "type"), chunk_position="last"))]
 
 
 def _generation(served: ChatGeneration, reply: Reply) -> ChatGeneration:
-    if _withholds(reply):
-        return ChatGeneration(message=_stand_in(served, reply), generation_info={"finish_reason": "stop"})
+    if withholds(reply):
+        return _stand_in(served, reply)
     message, info, text = served.message, served.generation_info, answer_of(served).text
     content, metadata, extras = message.content, message.response_metadata, message.additional_kwargs
     if not reply.text.startswith(text):
         content = _with_text(content, reply.text)
         # These spell out, or point into, text that is no longer there.
-        metadata, info = _without(metadata, "logprobs"), _without(info or {}, "logprobs")
-        extras = _without(extras, "annotations", "audio", "parsed")
+        metadata, info = without(metadata, "logprobs"), without(info or {}, "logprobs")
+        extras = without(extras, "annotations", "audio", "parsed")
     elif added := reply.text.removeprefix(text):
         content = content + added if isinstance(content, str) else [*content, {"type": "text", "text": added}]
-    update = {"content": content, "response_metadata": metadata | field_of(reply), "additional_kwargs": dict(extras)}
+    update = {"content": content, "response_metadata": metadata | field_of([reply]), "additional_kwargs": dict(extras)}
     return ChatGeneration(message=message.model_copy(update=update), generation_info=info)
 
 
-def _stand_in(served: ChatGeneration, reply: Reply) -> BaseMessage:
-    return AIMessage(
+def _stand_in(served: ChatGeneration, reply: Reply) -> ChatGeneration:
+    metadata = metadata_of(served)
+    # An answer that was cut off still is when it has lost a sentence.
+    ended = {"finish_reason": "stop"} if replaces(reply) else _only(metadata, _ENDINGS)
+    message = AIMessage(
         content=reply.text,
         id=served.message.id,
         additional_kwargs={} if reply.refusal is None else {"refusal": reply.refusal},
-        response_metadata=_harmless(metadata_of(served)) | {"finish_reason": "stop"} | field_of(reply),
+        response_metadata=_only(metadata, _HARMLESS) | ended | field_of([reply]),
         usage_metadata=getattr(served.message, "usage_metadata", None),
     )
+    return ChatGeneration(message=message, generation_info=ended)
 
 
 def _with_text(content: str | list[Any], text: str) -> str | list[Any]:
@@ -81,17 +83,11 @@ def _with_text(content: str | list[Any], text: str) -> str | list[Any]:
         return text
     texts = [place for place, block in enumerate(content) if isinstance(block, str) or block.get("type") == "text"]
     blocks = [block for place, block in enumerate(content) if place not in texts]
-    blocks.insert(texts[0] if texts else len(blocks), {"type": "text", "text": text})
+    # In a later request, OpenAI accepts a reasoning block only before the message whose id it came with.
+    names = _only(mapping(content[texts[0]]), {"id"}) if texts else {}
+    blocks.insert(texts[0] if texts else len(blocks), {**names, "type": "text", "text": text})
     return blocks
 
 
-def _withholds(reply: Reply) -> bool:
-    return reply.verdict.action != "forward"
-
-
-def _harmless(metadata: Mapping[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in metadata.items() if key in _HARMLESS}
-
-
-def _without(data: Mapping[str, Any], *keys: str) -> dict[str, Any]:
-    return {key: value for key, value in data.items() if key not in keys}
+def _only(data: Mapping[str, Any], keys: Container[str]) -> dict[str, Any]:
+    return {key: value for key, value in data.items() if key in keys}

@@ -51,11 +51,20 @@ async def arelayed(chunks: AsyncIterable[Any], assessor: AsyncAssessor) -> Async
 
 
 class _Stream(CustomStreamWrapper):  # type: ignore[misc]
-    """LiteLLM's own type, which frameworks test for. Its state is the served stream's."""
+    """LiteLLM's own type, which frameworks test for. Its state is the served stream's, apart from a held one's text."""
 
-    def __init__(self, served: Any) -> None:
-        self._served = served
+    def __init__(self, served: Any, holds: bool) -> None:
+        self._served, self._holds = served, holds
         self._left = False
+        if holds:  # Apps build the whole response from these, and the served stream's have the withheld text.
+            self.chunks: list[Any] = []
+            self.response_uptil_now = ""
+
+    def _given(self, chunk: Any) -> Any:
+        if self._holds:
+            self.chunks.append(chunk)
+            self.response_uptil_now += "".join(choice.delta.content or "" for choice in chunk.choices[:1])
+        return chunk
 
     def __getattr__(self, name: str) -> Any:
         if name == "_served":  # Not yet set, in a copy.
@@ -65,7 +74,7 @@ class _Stream(CustomStreamWrapper):  # type: ignore[misc]
 
 class GuardedStream(_Stream):
     def __init__(self, served: Any, assessor: Assessor) -> None:
-        super().__init__(served)
+        super().__init__(served, assessor.holds)
         self._assessor = assessor
         self._relayed = relayed(served, assessor)
 
@@ -74,7 +83,7 @@ class GuardedStream(_Stream):
         # Another thread may have closed the stream meanwhile, and so cancelled the evidence for this chunk.
         if chunk is None or self._left:
             raise StopIteration
-        return chunk
+        return self._given(chunk)
 
     async def __anext__(self) -> Any:
         """LiteLLM lets the stream of a blocking call be awaited too."""
@@ -97,7 +106,7 @@ class GuardedStream(_Stream):
 
 class AsyncGuardedStream(_Stream):
     def __init__(self, served: Any, assessor: AsyncAssessor) -> None:
-        super().__init__(served)
+        super().__init__(served, assessor.holds)
         self._assessor = assessor
         self._relayed = arelayed(served, assessor)
         self._loop = asyncio.get_running_loop()
@@ -113,7 +122,7 @@ class AsyncGuardedStream(_Stream):
             raise
         if chunk is None or self._left:
             raise StopAsyncIteration
-        return chunk
+        return self._given(chunk)
 
     def close(self) -> None:
         self._left = True

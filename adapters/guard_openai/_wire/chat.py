@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from guard import Answer, Completion, Reply
-from guard_openai._wire.data import Json, field_of, integer, mapping, objects, string, withholds, without
+from guard_openai._wire.data import Json, field_of, integer, mapping, objects, replaces, string, withholds, without
 
 # Servers add fields that quote the answer (citations, token ids, debug output), so only these go with a withheld one.
 _ENVELOPE = frozenset(
@@ -54,6 +54,11 @@ def stand_in(reply: Reply) -> Json:
     return {"content": reply.text if reply.refusal is None else None, "refusal": reply.refusal}
 
 
+def finish_reason(choice: Json, reply: Reply) -> Any:
+    """An answer that was cut off still is when it has been edited."""
+    return "stop" if replaces(reply) else choice.get("finish_reason")
+
+
 def text_field(message: Json) -> str:
     """Where the served text is, and so where its replacement goes."""
     return "refusal" if message.get("refusal") and not message.get("content") else "content"
@@ -64,7 +69,8 @@ def _replied(choice: Json, answer: Answer, reply: Reply) -> Json:
         return choice
     if withholds(reply):
         message = {"role": "assistant", **stand_in(reply)}
-        return {"index": choice.get("index", 0), "message": message, "finish_reason": "stop", "logprobs": None}
+        ended = finish_reason(choice, reply)
+        return {"index": choice.get("index", 0), "message": message, "finish_reason": ended, "logprobs": None}
     message = mapping(choice.get("message"))
     message = {**message, text_field(message): reply.text}
     if reply.text.startswith(answer.text):

@@ -81,9 +81,8 @@ class _Rewrite:
         return {**part, "finish_reason": None} if part.get("delta") or part.get("logprobs") or not opened else None
 
     def ending(self) -> list[Json]:
-        if withholds(self._reply):
-            return [self._part(chat.stand_in(self._reply)), self._part({}, "stop")]
-        return [self._part({self._field: self._added}), self._part({}, self._choice["finish_reason"])]
+        delta = chat.stand_in(self._reply) if withholds(self._reply) else {self._field: self._added}
+        return [self._part(delta), self._part({}, chat.finish_reason(self._choice, self._reply))]
 
     def _part(self, delta: Json, finish_reason: str | None = None) -> Json:
         return {"index": self._choice["index"], "delta": delta, "finish_reason": finish_reason, "logprobs": None}

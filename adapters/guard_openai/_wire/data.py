@@ -35,5 +35,11 @@ def field_of(replies: Sequence[Reply]) -> Json:
     return {FIELD: uncertainty_field([reply.verdict for reply in replies])}
 
 
-def withholds(reply: Reply) -> bool:
+def replaces(reply: Reply) -> bool:
+    """An abstention or a question takes the answer's place."""
     return reply.verdict.action != "forward"
+
+
+def withholds(reply: Reply) -> bool:
+    """The answer, or a sentence of it, is withheld. Any field may quote it, so only the new text goes out."""
+    return replaces(reply) or reply.verdict.withheld is not None

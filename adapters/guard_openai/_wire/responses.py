@@ -6,7 +6,7 @@ from typing import Any
 
 from guard import Completion, Reply
 from guard_openai._wire import chat
-from guard_openai._wire.data import Json, field_of, mapping, objects, string, withholds, without
+from guard_openai._wire.data import Json, field_of, mapping, objects, replaces, string, withholds, without
 
 # The calls that the app must carry out. The provider has already made those of the other types.
 _CALLS = ("function_call", "custom_tool_call", "computer_call", "local_shell_call", "shell_call", "apply_patch_call")
@@ -63,13 +63,11 @@ def apply(body: Json, replies: Sequence[Reply]) -> Json:
     if not changes(body, reply):
         return {**body, **field_of(replies)}
     items = objects(body.get("output"))
-    if withholds(reply):
-        status = "failed" if body.get("status") == "failed" else "completed"
-        changed = {"output": [_stand_in(body, reply)], "status": status, "incomplete_details": None}
-    else:
-        changed = {
-            "output": _reworded(items, read(body).answers[0].text, reply.text) or [*items, _stand_in(body, reply)]
-        }
+    changed: Json = {"output": [_stand_in(body, reply)]}
+    if replaces(reply):
+        changed |= {"status": "failed" if body.get("status") == "failed" else "completed", "incomplete_details": None}
+    elif not withholds(reply):
+        changed["output"] = _reworded(items, read(body).answers[0].text, reply.text) or [*items, *changed["output"]]
     # The SDK computes `output_text`, but some servers send it too.
     return {**body, **changed, **({"output_text": reply.text} if "output_text" in body else {}), **field_of(replies)}
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from guard import Reply
 from guard_openai._wire import responses
-from guard_openai._wire.data import Json, field_of, integer, mapping, objects, string, withholds
+from guard_openai._wire.data import Json, field_of, integer, mapping, objects, replaces, string
 
 _OPENING = ("response.created", "response.queued", "response.in_progress")
 _CLOSING = ("response.completed", "response.incomplete")
@@ -51,7 +51,7 @@ def replay(events: Sequence[Json], replies: Sequence[Reply]) -> list[Json]:
     """A held stream as the caller gets it, with the verdict on the first event and on the last."""
     served = assemble(events)
     if responses.changes(served, replies[0]):
-        events = _numbered(_rewritten(events, responses.apply(served, replies), withholds(replies[0])))
+        events = _numbered(_rewritten(events, responses.apply(served, replies), replaces(replies[0])))
     played = annotate(events, replies)
     return [_with(field_of(replies), played[0]), *played[1:]]
 
@@ -90,12 +90,12 @@ def _item(events: Sequence[Json]) -> Json:
     return {**item, "arguments": arguments} if arguments else item
 
 
-def _rewritten(events: Sequence[Json], body: Json, withheld: bool) -> Iterator[Json]:
+def _rewritten(events: Sequence[Json], body: Json, replaced: bool) -> Iterator[Json]:
     yield from (_emptied(event) for event in events if event.get("type") in _OPENING)
     for index, item in enumerate(body["output"]):
         told = _message_events(item) if item.get("type") == "message" else _served_events(item, events)
         yield from ({**event, "output_index": index} for event in told)
-    if withheld:
+    if replaced:
         yield {"type": "response.completed", "response": body}
     else:
         yield from ({**event, "response": body} for event in events if finishes(event))

@@ -9,12 +9,12 @@ import yaml
 from litellm.proxy import proxy_server
 
 from guard import verdict_of
+from tests.adapters import editing as piers
+from tests.adapters.editing import EDITED, OTHERS, PARAGRAPH, SERVED, editing, either_edit, either_way, gives_away
 from tests.adapters.litellm.support import ABSTENTION, MESSAGES, OTHER_YEARS, POLICY, SAMPLES, until
 
 EXAMPLE = Path(__file__).parents[3] / "examples/litellm-proxy.yaml"
 KEY = "sk-proxy-of-the-tests"
-
-either_way = pytest.mark.parametrize("stream", [False, True], ids=["whole", "streamed"])
 
 
 @pytest.fixture
@@ -31,11 +31,11 @@ def heard(tmp_path, monkeypatch):
 def proxy(provider, loop, heard, tmp_path, monkeypatch):
     """Starts the proxy on the example's config, and gives a function that posts to it."""
 
-    def start(default_on=True, **deployment):
+    def start(default_on=True, policy=POLICY, **deployment):
         config = yaml.safe_load(EXAMPLE.read_text())
         config["general_settings"] = {"master_key": KEY}
         config["model_list"][0]["litellm_params"] = provider.params | deployment
-        own = {"policy": POLICY, "on_verdict": "app_hooks.heard.append", "default_on": default_on}
+        own = {"policy": policy, "on_verdict": "app_hooks.heard.append", "default_on": default_on}
         config["guardrails"][0]["litellm_params"] |= own
         (tmp_path / "config.yaml").write_text(yaml.safe_dump(config))
         loop.run(proxy_server.initialize(config=str(tmp_path / "config.yaml")))
@@ -110,3 +110,18 @@ def test_a_client_cannot_choose_the_policy(provider, proxy):
 def test_another_endpoint_passes_untouched(provider, proxy, heard, stream):
     response = proxy(model="hosted_vllm/scripted")("/v1/messages", max_tokens=50, stream=stream)
     assert ("Pari" in response.text, heard) == (True, [])
+
+
+@either_way
+@either_edit
+def test_a_doubtful_sentence_is_marked_or_removed(provider, proxy, edit, stream):
+    provider.answers(SERVED, OTHERS)
+    response = proxy(policy=editing(edit))(messages=piers.ASKED, stream=stream)
+    assert (read(response)[0], gives_away(response.text)) == (EDITED[edit], edit == "mark")
+
+
+@either_way
+def test_a_tool_result_is_the_context(provider, proxy, stream):
+    provider.answers(PARAGRAPH, [PARAGRAPH])
+    _, body = read(proxy()(messages=piers.AFTER_A_TOOL, stream=stream))
+    assert verdict_of(body).spans[0].support is not None
