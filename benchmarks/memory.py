@@ -12,12 +12,12 @@ THINGS = ["car", "boat", "red kite", "old wooden chair", "automobile", "bicycle 
 
 
 def record(number: int, chance: random.Random) -> dict[str, object]:
-    """Every question is new, so that caches fill. One in five needs the judge, at varied lengths."""
-    if number % 5:
+    """Every question is new, so that caches fill. One in ten needs the judge, at varied lengths."""
+    if number % 10:
         answers = [str(number + chance.randrange(3)) for _ in range(11)]
     else:
-        answers = chance.choices(chance.sample(THINGS, 2), k=11)
-    question = f"What did buyer {number} get{' at the fair' * chance.randrange(4)}?"
+        answers = chance.choices(chance.sample(THINGS, chance.choice((2, 2, 3))), k=11)
+    question = f"What did buyer {number} get{' at the fair' * chance.randrange(6)}?"
     return {"question": question, "answer": answers[0], "samples": answers[1:]}
 
 

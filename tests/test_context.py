@@ -51,6 +51,7 @@ def test_what_the_context_is_silent_on_is_unsupported_and_not_thereby_false(guar
     question, answer = "What is the capital of France?", "The capital of France is Paris."
     verdict = guard.score(question, answer, [answer] * 3, context=CONTEXT)
     assert (verdict.rule, verdict.spans[0].support < 0.5) == ("confident", True)
+    assert guard.score(question, answer, [answer] * 3, context="We ship to France and Spain.").rule == "confident"
     grounded_only = Guard({"rules": [{"when": {"support_below": 0.5}, "then": "abstain"}]})
     assert grounded_only.score(question, answer, context=CONTEXT).action == "abstain"
 

@@ -11,12 +11,14 @@ from guard.meaning.statement import Statement
 from guard.text.claims import Part
 from guard.text.figures import figures, unmatched
 from guard.text.sentences import sentences
+from guard.text.units import UNITS
 from guard.text.words import content_words, specifics
 
 _PREMISE_SENTENCES = 3
 _FRAGMENT_WORDS = 4
 # Below this share of its words, the documents do not speak to a sentence, and the judge would only guess.
 _RELATED = 0.25
+_HALF = 0.5
 _VERBATIM = 0.75
 _NEGATIONS = content_words("not no never none nor neither")
 # Words with which any answer frames what it reports.
@@ -53,8 +55,12 @@ def _features(
     judged = judged or Entailment(0, 0)
     words, named = claim.words - asked, specifics(claim.text) - asked
     numbers = frozenset(word for word in named if word[-1].isdigit())
-    if not unmatched(claim.figures, premise.figures + figures(" ".join(sorted(asked)))):
-        named, numbers = named - numbers, frozenset()  # The same quantities, in other units.
+    # The same quantity in other units is nothing new, also where the claim itself converts it.
+    given = premise.figures + figures(" ".join(sorted(asked)))
+    given += [figure for figure in claim.figures if not unmatched([figure], given)]
+    if not unmatched(claim.figures, given):
+        named, numbers = named - numbers, frozenset()
+    named -= UNITS.keys()
     # A long form of the documents' abbreviation is nothing new.
     named -= content_words(" ".join(long for short, long in initials(claim.text).items() if short in documents.words))
     absent = documents.lacking(named)
@@ -73,7 +79,7 @@ def _features(
         "absent_name": float(bool(absent - numbers)),
         "astray_number": float(bool(astray & numbers)),
         "astray_name": float(bool(astray - numbers)),
-        "replaced": replacement(claim, premise, astray),
+        "replaced": replacement(claim, premise, astray) if topic > _HALF else 0.0,
         "topic": topic,
         "verbatim": float(covered(claim.words - astray - _NEGATIONS, nearest.words) >= _VERBATIM),
         "flipped": float(claim.words.isdisjoint(_NEGATIONS) != nearest.words.isdisjoint(_NEGATIONS)),

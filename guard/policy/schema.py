@@ -113,7 +113,7 @@ class JudgeSettings(Section):
 class Policy(Section):
     """What the guard does with an answer."""
 
-    version: Literal[1] = 1
+    version: Annotated[Literal[1], BeforeValidator(lambda value: 1 if value == "1" else value)] = 1
     extends: str | None = None
     """A preset's name or a file. Mappings merge; a list, such as rules, replaces."""
     mode: Annotated[Literal["enforce", "observe"], _AnyCase] = "enforce"
