@@ -8,6 +8,7 @@ from typing import Any
 from uuid import UUID
 
 from cachetools import TTLCache
+from guard_openai._settings import OnVerdict
 from guard_openai._wire.data import field_of, withholds
 from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.language_models import LanguageModelInput
@@ -15,11 +16,10 @@ from langchain_core.messages import BaseMessage
 from langchain_core.outputs import ChatGeneration, ChatResult, LLMResult
 from langchain_core.runnables import Runnable
 
-from guard import Assessment, PolicyLike, Verdict, Withheld
+from guard import Assessment, Guard, PolicyLike, Verdict, Withheld
 from guard_langchain._call import Call
 from guard_langchain._reading import answer_of, response_id
 from guard_langchain._runnables import unbound
-from guard_langchain._settings import OnVerdict, build_guard
 from guard_langchain._wrapper import Wrapper
 
 # LangChain never reports the end of some runs, such as the rest of a batch in which one failed.
@@ -44,7 +44,7 @@ class GuardCallback(BaseCallbackHandler):
     ) -> None:
         inner, _, _ = unbound(model)  # Whatever is bound comes with each run.
         self._model = inner.wrapped if isinstance(inner, Wrapper) else inner
-        self.guard = build_guard(policy, on_verdict)
+        self.guard = Guard(policy, on_verdict=on_verdict)
         self.raise_on_withhold = raise_on_withhold
         self._verdicts: deque[Verdict] = deque(maxlen=max_verdicts)
         self._open: TTLCache[UUID, Assessment] = TTLCache(math.inf, _ABANDONED_AFTER_S)

@@ -4,14 +4,14 @@ import warnings
 from collections.abc import Awaitable, Callable
 from typing import Any
 
+from guard_openai._settings import OnVerdict
 from guard_openai._wire.data import FIELD
 from langchain.agents.middleware import AgentMiddleware, AgentState, ModelRequest, ModelResponse, hook_config
 from langchain.agents.structured_output import StructuredOutputValidationError
 
-from guard import PolicyLike
+from guard import Guard, PolicyLike
 from guard_langchain._model import GuardedChatModel
 from guard_langchain._reading import structured_withholding, withholding
-from guard_langchain._settings import OnVerdict, build_guard
 
 
 class GuardMiddleware(AgentMiddleware[AgentState[Any], Any, Any]):
@@ -22,7 +22,7 @@ class GuardMiddleware(AgentMiddleware[AgentState[Any], Any, Any]):
 
     def __init__(self, policy: PolicyLike | None = None, *, on_verdict: OnVerdict | None = None) -> None:
         super().__init__()
-        self.guard = build_guard(policy, on_verdict)
+        self.guard = Guard(policy, on_verdict=on_verdict)
 
     def wrap_model_call(
         self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], ModelResponse[Any]]

@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from guard_openai._settings import OnVerdict
 from langchain_core.callbacks import AsyncCallbackManagerForLLMRun, CallbackManagerForLLMRun
 from langchain_core.language_models import BaseChatModel, LanguageModelInput
 from langchain_core.language_models.chat_models import generate_from_stream
@@ -18,7 +19,6 @@ from guard_langchain import _unseen
 from guard_langchain._call import Call
 from guard_langchain._reading import answer_of, response_id, structured_withholding
 from guard_langchain._runnables import with_models_replaced
-from guard_langchain._settings import OnVerdict, build_guard
 from guard_langchain._structured import WithheldOutput, raising_when_withheld, reporting_when_withheld
 from guard_langchain._wrapper import Wrapper
 from guard_langchain._writing import closing, passed_on, replayed, replied
@@ -45,7 +45,7 @@ class GuardedChatModel(Wrapper):
         **fields: Any,
     ) -> None:
         """`model` may have tools or keywords bound. Other keywords are a chat model's own, such as `tags`."""
-        super().__init__(model, guard=fields.pop("guard", None) or build_guard(policy, on_verdict), **fields)
+        super().__init__(model, guard=fields.pop("guard", None) or Guard(policy, on_verdict=on_verdict), **fields)
 
     def with_structured_output(
         self, schema: Any = None, *, include_raw: bool = False, **kwargs: Any

@@ -5,6 +5,7 @@ from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator, Mappin
 from contextlib import aclosing
 from typing import Any
 
+from guard_openai._settings import OnVerdict, build_guard
 from guard_openai._wire.data import mapping
 from litellm import ModelResponse, ModelResponseStream
 from litellm.constants import OPENAI_CHAT_COMPLETION_PARAMS
@@ -16,7 +17,6 @@ from guard import PolicyLike
 from guard_litellm._assessor import AsyncAssessor
 from guard_litellm._calls import aguarded
 from guard_litellm._request import Request
-from guard_litellm._settings import OnVerdict, build_guard
 from guard_litellm._streams import arelayed
 
 # These say how to reach the model, or what to send it. The proxy may set them for the client's key or team.

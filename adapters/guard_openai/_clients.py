@@ -17,9 +17,10 @@ from openai._models import FinalRequestOptions
 from guard import Completion, Deadline, Guard, PolicyLike
 from guard_openai import _http, _parsed
 from guard_openai._calls import AsyncCall, Call
-from guard_openai._guards import Guards, OnVerdict
+from guard_openai._guards import Guards
 from guard_openai._helpers import keep_verdicts
 from guard_openai._request import Request, prepare
+from guard_openai._settings import OnVerdict
 from guard_openai._wire.data import Json
 from guard_openai._wire.headers import POLICY
 from guard_openai._wire.sample import SampleReader

@@ -1,16 +1,11 @@
 """Which guard a request gets."""
 
-from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
-from typing import TypeAlias
 
-from guard import Guard, PolicyError, PolicyLike, Verdict
+from guard import Guard, PolicyError, PolicyLike
+from guard_openai._settings import OFF, OnVerdict, build_guard
 from guard_openai._wire.headers import POLICY
-
-OnVerdict: TypeAlias = Callable[[Verdict], object]
-
-OFF = "off"
 
 
 class Guards:
@@ -18,7 +13,7 @@ class Guards:
 
     def __init__(self, policy: PolicyLike | None, on_verdict: OnVerdict | None) -> None:
         self.on_verdict = on_verdict
-        self._own = self._build(policy)
+        self._own = build_guard(policy, on_verdict)
         self._presets: dict[str, Guard | None] = {}
 
     @property
@@ -37,11 +32,8 @@ class Guards:
                 "For a policy file, use client.with_options(policy=...)."
             )
         if name not in self._presets:
-            self._presets[name] = self._build(name)
+            self._presets[name] = build_guard(name, self.on_verdict)
         return self._presets[name]
-
-    def _build(self, policy: PolicyLike | None) -> Guard | None:
-        return None if policy == OFF else Guard(policy, on_verdict=self.on_verdict)
 
 
 @cache

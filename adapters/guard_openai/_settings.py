@@ -1,4 +1,4 @@
-"""The arguments that the functions, the router and the guardrail share."""
+"""The arguments that the adapters share."""
 
 from collections.abc import Callable
 from typing import TypeAlias
