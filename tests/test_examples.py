@@ -31,10 +31,11 @@ def scripted_openai(provider, monkeypatch):
     [
         ("ask.py", ["openai/gpt-4o-mini"], "William Shakespeare\nforward"),
         ("score.py", [], "abstain 1 of 4 samples agree"),
+        ("local_server.py", ["{url}"], "langchain, streamed: William Shakespeare\n    forward (ok)"),
     ],
 )
 def test_example(scripted_openai, monkeypatch, capsys, name, args, shown):
-    monkeypatch.setattr(sys, "argv", [name, *args])
+    monkeypatch.setattr(sys, "argv", [name, *(arg.format(url=scripted_openai.url) for arg in args)])
     runpy.run_path(str(ROOT / "examples" / name), run_name="__main__")
     assert shown in capsys.readouterr().out
 
