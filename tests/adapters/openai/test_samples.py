@@ -7,6 +7,7 @@ import guard_openai
 import httpx2
 import openai
 import pytest
+import structlog
 from structlog.testing import capture_logs
 
 from guard import AssessmentError, Guard, verdict_of
@@ -152,7 +153,8 @@ def test_an_assessment_error_arrives_as_itself_and_is_not_retried(provider, stre
     assert len(provider.requests) == 2 * (1 + SAMPLES)
 
 
-def test_on_error_decides_when_the_judge_cannot_load(provider, client, tmp_path):
+def test_on_error_decides_when_the_judge_cannot_load(provider, client, tmp_path, request):
+    request.addfinalizer(structlog.reset_defaults)  # `capture_logs` leaves it configured, and so printing.
     script(provider, "The keeper's widow built it.", ["A company of merchants did."])
     broken = client.with_options(policy=policy(judge={"nli": str(tmp_path)}, on_error="abstain"))
     with capture_logs() as logs:
