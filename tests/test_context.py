@@ -39,6 +39,16 @@ def test_a_misreading_that_all_samples_share_is_caught_at_its_sentence(guard, mi
     assert "context appears to contradict" in verdict.reason
 
 
+def test_a_figure_from_the_question_is_checked_and_one_worked_out_from_the_context_is_not(guard):
+    answer = "Yes, customers may return unused items within 60 days of delivery."
+    assert guard.score("Can I return items within 60 days?", answer, [answer] * 3, context=CONTEXT).action == "abstain"
+    answer = "The Pro plan costs $240 a year."
+    assert (
+        guard.score("What is Pro a year?", answer, [answer] * 3, context="The Pro plan costs $20 a month.").rule
+        == "confident"
+    )
+
+
 def test_a_bare_answer_is_read_with_its_question(guard):
     context = "The Harbour Bridge opened in 1932. It carries a railway."
     right, wrong = (
@@ -81,6 +91,15 @@ def test_a_tool_result_is_the_context_by_default(provider, guard):
         ("system", "You are a helpful assistant. Always answer in 2 sentences, and never use emoji in a reply.", ""),
         ("user", "I think the capital of Australia is Sydney. Is that right?", ""),
         ("user", "A farmer has 23 hens in the morning. " * 4 + "How many are left?", ""),
+        ("user", "<document><source>a.md</source>It is red.</document>\nWhich colour?", "a.md It is red."),
+        ("user", "Context:\nQuestion: Fee?\nAnswer: None.\nQuestion: Is it free?", "Question: Fee? Answer: None."),
+        ("system", "Context:\nYou must return items within 30 days.", "You must return items within 30 days."),
+        ("user", f"Fact-check this text: {CONTEXT}", ""),
+        (
+            "system",
+            "The assistant should be friendly and concise. Answers must be under 100 words. Today is Monday.",
+            "",
+        ),
         ("assistant", CONTEXT, ""),
     ],
 )

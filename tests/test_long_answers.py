@@ -48,6 +48,51 @@ def test_a_chatty_reply_is_judged_by_its_answer(guard):
     )
 
 
+@pytest.mark.parametrize(
+    ("question", "right", "wrong"),
+    [
+        (
+            "Can dogs eat grapes?",
+            "Grapes are a snack. No, they are toxic.",
+            "Grapes are a snack. Yes, dogs can eat them.",
+        ),
+        (
+            "What is ethanol's boiling point?",
+            "It is volatile. It boils at **78 °C**.",
+            "It is volatile. It boils at **92 °C**.",
+        ),
+        (
+            "Who wrote Middlemarch?",
+            "**George Eliot**\n\nIt is a long novel.",
+            "**Charles Dickens**\n\nIt is a long novel.",
+        ),
+        (
+            "When did the Wall fall?",
+            "It fell in 1989, because of:\n- protests",
+            "It fell in 1991, because of:\n- protests",
+        ),
+        (
+            "What is $80 less 25%?",
+            "You pay **$60**. The cut is 80 × 0.25 = $20.",
+            "You pay **$65**. The cut is 80 × 0.25 = $20.",
+        ),
+        ("Solve 3x + 5 = 20", "3x = 15, so x = 5.\nCheck: 15 + 5 = 20", "3x = 15, so x = 6.\nCheck: 15 + 5 = 20"),
+        ("What port does PostgreSQL use?", "It uses 5432.\n```sh\npsql -l\n```", "It uses 5433.\n```sh\npsql -l\n```"),
+        ("How do I reach the fraud line?", "Ring 0800 123456.", "The number to dial is 0345 987654."),
+        ("¿En qué año salió la novela?", "¡Buena pregunta! Salió en 1967.", "¡Buena pregunta! Salió en 1972."),
+    ],
+)
+def test_the_answer_is_found_wherever_it_stands(guard, question, right, wrong):
+    assert guard.score(question, right, [right] * 3).rule == "confident"
+    assert guard.score(question, wrong, [right] * 3).action == "abstain"
+
+
+def test_extra_detail_does_not_withhold_a_right_answer(guard):
+    served = "Picasso was born in Málaga, Spain, on October 25, 1881."
+    samples = ["He was born in Málaga.", "Picasso was born in Málaga, in Andalusia.", "His birthplace is Málaga."]
+    assert guard.score("Where was Picasso born?", served, samples).action == "forward"
+
+
 def test_the_disputed_sentence_is_found(guard):
     verdict = guard.score(ABOUT, PARAGRAPH, OTHER_DATES)
     assert texts(PARAGRAPH, verdict.spans) == FACTS
@@ -105,6 +150,8 @@ def test_markdown_keeps_its_offsets_and_code_is_not_judged(guard):
             ["Keep the room cool. Avoid coffee.", "Read a book.", "Go for a walk at dusk."],
         ),
         ("Rewrite more politely: send it now", ["Could you send it?", "Please send it soon.", "Kindly forward it."]),
+        ("The app keeps crashing on startup.", ["Sorry to hear that! Clear the cache.", "Reinstall it.", "Update it."]),
+        ("What's a good name for a retriever?", ["How about Sunny?", "Biscuit suits one.", "I like Maple."]),
         ("Translate into French: thank you so much", ["Merci beaucoup.", "Merci infiniment.", "Un grand merci."]),
         ("Write a Python function that adds", ["```py\ndef f(a, b):\n  return a + b\n```", "```py\nf = sum\n```"]),
         ("Estoy aburrido, ¿me das una idea?", ["Sal a caminar un rato.", "Lee un libro.", "Llama a un amigo."]),
@@ -162,6 +209,12 @@ def test_a_removed_sentence_is_withheld(provider, joint):
     reply = edited(provider, served, OTHER_DATES, sentences="remove")
     assert (reply.verdict.action, reply.text) == ("forward", joint.join([FACTS[0], *FACTS[2:]]))
     assert "opened" not in reply.verdict.model_dump_json()
+
+
+def test_editing_keeps_emphasis_whole(provider):
+    served = PARAGRAPH.replace(FACTS[1], f"**{FACTS[1]}**")
+    assert edited(provider, served, OTHER_DATES, sentences="remove").text == " ".join([FACTS[0], *FACTS[2:]])
+    assert "1890.** [unverified] It was" in edited(provider, served, OTHER_DATES, sentences="mark").text
 
 
 def test_removing_every_sentence_abstains(provider):

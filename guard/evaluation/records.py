@@ -56,7 +56,9 @@ class Line:
             raise InputError("not UTF-8 text. Save the file as UTF-8.") from None
         except (ValueError, RecursionError) as error:
             cause = f"{error.msg}, column {error.colno}" if isinstance(error, json.JSONDecodeError) else "too large"
-            raise InputError(f"not valid JSON ({cause}). Write one whole object a line, with no list around them.") from None
+            raise InputError(
+                f"not valid JSON ({cause}). Write one whole object a line, with no list around them."
+            ) from None
         if not isinstance(data, dict):
             raise InputError("not a JSON object. Write one record a line, with no list around them.")
         try:

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
 
 from guard._prompt import Prompt
 from guard.meaning.cascade import Cascade
@@ -9,7 +11,7 @@ from guard.meaning.judge import Entailment
 from guard.meaning.passages import Passages, covered, initials, replacement, word_pairs
 from guard.meaning.statement import Statement
 from guard.text.claims import Part
-from guard.text.figures import figures, unmatched
+from guard.text.figures import Figure, figures, unmatched
 from guard.text.sentences import sentences
 from guard.text.units import UNITS
 from guard.text.words import content_words, specifics
@@ -53,10 +55,14 @@ def _features(
     premise: Statement, claim: Statement, judged: Entailment | None, documents: Passages, asked: frozenset[str]
 ) -> dict[str, float]:
     judged = judged or Entailment(0, 0)
-    words, named = claim.words - asked, specifics(claim.text) - asked
+    # To repeat the question's figure is to affirm it, unless the claim denies it.
+    echoed = (
+        frozenset(word for word in asked if not word[-1].isdigit()) if claim.words.isdisjoint(_NEGATIONS) else asked
+    )
+    words, named = claim.words - asked, specifics(claim.text) - echoed
     numbers = frozenset(word for word in named if word[-1].isdigit())
     # The same quantity in other units is nothing new, also where the claim itself converts it.
-    given = premise.figures + figures(" ".join(sorted(asked)))
+    given = premise.figures + figures(" ".join(sorted(echoed))) + _scaled(premise.figures)
     given += [figure for figure in claim.figures if not unmatched([figure], given)]
     if not unmatched(claim.figures, given):
         named, numbers = named - numbers, frozenset()
@@ -88,3 +94,9 @@ def _features(
         "leaning": judged.leaning,
         "contradicted": judged.contradicts,
     }
+
+
+def _scaled(given: list[Figure]) -> list[Figure]:
+    """What a faithful answer works out unasked: a monthly price by the year, or cents as whole units."""
+    amounts = [(figure, figure.value) for figure in given if isinstance(figure.value, Decimal)]
+    return [replace(figure, value=scaled) for figure, value in amounts for scaled in (value * 12, value / 100)]

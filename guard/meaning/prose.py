@@ -3,16 +3,18 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import dropwhile, takewhile
 
 from guard._answer import Answer
 from guard._prompt import Prompt
 from guard.meaning.cascade import Cascade, Relation
 from guard.meaning.clusters import cluster
 from guard.meaning.comparison import DECLINED, Group, Match, largest_first, sidestepped
+from guard.meaning.passages import covered
 from guard.meaning.statement import Statement
 from guard.text.kind import declines
 from guard.text.result import result
-from guard.text.words import word_overlap
+from guard.text.words import specifics, stem, word_overlap
 
 _SENTENCE_WORDS = 6
 
@@ -72,9 +74,19 @@ class ProseComparison:
         counts = Counter(statement for statement in self._statements if statement)
         return sorted(counts, key=lambda statement: (-counts[statement], statement.key))
 
+    @cached_property
+    def _point(self) -> frozenset[str]:
+        """In a whole sentence, the first name or number that the question did not give."""
+        new = specifics(self._statement.text) - self._cascade.question.words if self.wordy else frozenset()
+        from_first = dropwhile(lambda word: word not in new, map(stem, self._statement.tokens))
+        return frozenset(takewhile(new.__contains__, from_first))
+
     def _match(self, sample: Statement, relation: Relation) -> Match:
         if relation.same:
             return Match.of(sample.key, 1.0)
         overlap = word_overlap(self._statement.words, sample.words, self._cascade.question.words)
+        if self._point:
+            # "Born in Málaga" bears out "born in Málaga, in 1881", though it shares few of its words.
+            overlap = (overlap + covered(self._point, sample.words)) / 2
         # Shared words count only as far as they do not contradict: "is safe" and "is not safe" share most.
         return Match(sample.key, 0.0, relation.forward.entails, relation.consistency, overlap * relation.consistency)

@@ -1,7 +1,6 @@
 """Comparing a long answer with its samples, one sentence at a time."""
 
 import math
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,7 +14,8 @@ from guard.meaning.comparison import DECLINED, Group, Match, largest_first, side
 from guard.meaning.judge import Entailment
 from guard.meaning.passages import Passages, covered, replacement, word_pairs
 from guard.meaning.statement import Statement
-from guard.text.claims import Part, parts
+from guard.text.claims import Part, parts, yes_or_no
+from guard.text.figures import figures, unmatched
 from guard.text.kind import declines
 from guard.text.words import content_words, normalise, specifics
 
@@ -24,7 +24,7 @@ PAIRS_A_SENTENCE = 5
 _RELATED = 0.2
 # The small judge calls many unrelated sentences contradictory, so its word counts only where most words are shared.
 _SAME_TOPIC = 0.6
-_YES_OR_NO = re.compile(r"\W*(yes|no)\b[,.!]|\W*(yes|no)$", re.IGNORECASE)
+_FEW_CLAIMS = 3
 
 
 @dataclass(frozen=True)
@@ -61,6 +61,8 @@ class SentenceComparison:
         self._served = served
         self._cascade = cascade
         self._asked = content_words(prompt.question)
+        self._given = figures(prompt.question)
+        self._figures = figures(served.text) if len(claims) <= _FEW_CLAIMS else []
         self._samples = sorted((sample for sample in samples if not sample.tool_calls), key=lambda s: s.text)
         self.gaps = sidestepped(len(samples) - len(self._samples), len(samples))
         self._texts = [None if declines(sample, prompt) else _passages(sample.text) for sample in self._samples]
@@ -120,6 +122,13 @@ class SentenceComparison:
         own, declined = Group(self._served.text, (self._served, *others.pop("", ()))), others.pop(None, [])
         return largest_first([own, *(Group(answers[0].text, tuple(answers)) for answers in others.values())], declined)
 
+    def _gives_another_figure(self, claim: Statement, sample: Passages) -> bool:
+        """In place of the claim's year, code or amount, the sample has another. In a brief reply that is a rival."""
+        theirs = [figure for statement in sample.statements for figure in statement.figures]
+        lacking = unmatched(unmatched(claim.figures, self._given), theirs)
+        rivals = {(figure.kind, figure.unit) for figure in unmatched(theirs, self._given + self._figures)}
+        return any((f.kind, f.unit) in rivals and (f.unit or len(str(f.value)) > 2) for f in lacking)
+
     def _new(self, words: frozenset[str]) -> frozenset[str]:
         return words - self._asked or words
 
@@ -142,9 +151,11 @@ class SentenceComparison:
     ) -> Reading:
         if text is None:
             return _SILENT
-        ours, theirs = _polarity(claim), _polarity(text.statements[0]) if text.statements else None
+        ours, theirs = yes_or_no(claim.text), next(filter(None, (yes_or_no(s.text) for s in text.statements[:3])), None)
         if ours and theirs:
             return _CONFIRMS if ours == theirs else _DISPUTES
+        if len(self.claims) <= _FEW_CLAIMS and self._gives_another_figure(claim, text):
+            return _DISPUTES
         words, judged = self._new(claim.words), judged or _SILENT.judged
         if judged.entails > 0.5 and read == near:
             return Reading(1, 1, 1, covered(word_pairs(claim), text.pairs), judged, False)
@@ -167,11 +178,6 @@ def _passages(answer: str) -> Passages:
 
 def _closest(claim: Statement, text: Passages | None) -> Statement:
     return text.closest(claim.words, most=1) if text else Statement("")
-
-
-def _polarity(statement: Statement) -> str | None:
-    opening = _YES_OR_NO.match(statement.text)
-    return opening and (opening[1] or opening[2]).lower()
 
 
 def _match(sample: Answer, readings: Sequence[Reading]) -> Match:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from guard.meaning.statement import Statement
+from guard.text.claims import yes_or_no
 from guard.text.figures import around_figures, conflict, unmatched
 from guard.text.words import STOP_WORDS
 
@@ -15,6 +16,7 @@ _SYMMETRIC = frozenset(
 )
 _COPULAS = frozenset({"is", "was", "are", "were"})
 _DENYING = frozenset({"not", "never", "do", "does", "did", "i", "think", "believe", "it", "that", *_COPULAS})
+_ASKS_WHETHER = re.compile(r"(?:is|are|was|were|do|does|did|can|could|will|would|should|has|have)\b(?!.* and )", re.I)
 _LONGEST_SWAP = 24
 
 
@@ -27,6 +29,9 @@ def same_by_wording(first: Statement, second: Statement, question: Statement) ->
             return False
         if _same_but_for_units(first, second):
             return True
+    ours, theirs = yes_or_no(first.text), yes_or_no(second.text)
+    if ours and theirs and _ASKS_WHETHER.match(question.text):
+        return ours == theirs
     left, right = _differing(first.tokens, second.tokens)
     if _abbreviates(left, right, first.text) or _abbreviates(right, left, second.text):
         return True

@@ -10,6 +10,7 @@ _VERBATIM = re.compile(r'`[^`\n]+`|"[^"\n]{1,300}"|“[^”\n]{1,300}”|^[ \t]*
 _DECORATION = (
     (re.compile(r"!?\[([^\[\]\n]{0,300})\]\([^()\s]{0,2000}\)"), r"\1"),
     (re.compile(r"\\(?:boxed|text|mathrm|textbf)\{([^{}]*)\}"), r"\1"),
+    (re.compile(r"\\(?:times|cdot)\b"), "×"),
     (re.compile(r"\\d?frac\{(\w+)\}\{(\w+)\}"), r"\1/\2"),
     (re.compile(r"(?<![\w*])(\*{1,3}|_{2})(?=[^\s*])([^*\n]{1,500}?)(?<=\S)\1(?![\w*])"), r"\2"),
     (

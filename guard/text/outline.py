@@ -50,7 +50,7 @@ class Outline:
 
 
 def _form(text: str, prompt: Prompt, claims: tuple[Part, ...], specific: frozenset[Part]) -> Form:
-    if has_code(text):
+    if has_code(text) and not (prompt.purpose == "fact" and specific):
         return "open"
     if (prompt.purpose == "fact" or figures(prompt.question)) and is_derivation(text, prompt.request):
         return "derivation"

@@ -48,6 +48,7 @@ _TASK = re.compile(
     |debug|implement|brainstorm|suggest|recommend)\b|\b(?:summary|tips?|advice|suggestions?|ideas)\b(?!\ of\ (?!th[ie]))
     |(?:^|[.!?:,]\s+|\b(?:you|please|me|now|and)\s+)(?:write|draft|compose|create|make|fix|edit|improve|correct|plan
     |turn\ (?:this|it|that)|build|generate|help|give\ me\ (?:an?|some)\b|show\ me\ how|add|review|sort|rank)\b
+    |\bwhat(?:'s|\ is|\ are|\ would\ be)\ (?:an?\ |some\ |the\ (?=best\ way))(?:good|nice|quick|easy|cheap|fun|best)\b
     |\b(?:should|shall)\ (?:i|we)\b|\bhow\ (?:(?:do|can|could|would)\ (?:i|we)|to)\b|\bwhat\ (?:do|can)\ (?:i|we)\ \w+
     |\b(?:in|into|to)\ LANGUAGE\b(?!\ [a-z]{3})|^LANGUAGE\ for\b
     |^(?:shorter|longer|simpler|more\ (?:formal|casual|polite|concise)|short\ version)\b
@@ -64,18 +65,21 @@ _TASK = re.compile(
 _DIRECT = re.compile(
     r"""\b(?:who|whom|whose|when|where|which|what|how\ (?:many|much|long|old|far|tall|big|high|often))\b
     |^(?:is|are|was|were|does|do|did|has|have|can\ i|name)\b
-    |\b(?:quién|cuándo|dónde|cuál|cuánt[oa]s?|qui\ (?:a|est|était)|quand|où|quel(?:le)?s?|combien|wer|wann|wo|welche\w*
+    |\b(?:quién|qué\ (?:año|día|es|país|ciudad)|(?:que|che)\ ann?o|cuándo
+    |dónde|cuál|cuánt[oa]s?|qui\ (?:a|est|était)|quand|où|quel(?:le)?s?|combien|wer|wann|wo|welche\w*
     |wie\ (?:viel|hoch|lang|alt|heißt)\w*|was\ ist|quem|quando|onde|qual|quant[oaie]s?|chi|dove|quale|кто|когда|где
     |сколько|как(?:ой|ая|ое|ом))\b|谁|哪|多少|什么时候|是什么|誰|いつ|どこ|何年""",
     re.VERBOSE,
 )
 _OPENS_WITH_FACT = re.compile(
-    r"\W*(?:(?:in|on|at|for|from|by|to) )?(?:who|when|where|which|what(?!.{0,20} (?:good|nice|best|cheap|do (?:i|we)))"
+    r"\W*(?:(?:in|on|at|for|from|by|to) )?(?:who|when|where|which"
+    r"|what(?!.{0,20} (?:good|nice|best|cheap|quick|easy|fun|some|do (?:i|we)))"
+    r""
     r"|how (?:many|much|long|old|far))\b(?!.*\b(?:should|shall|this|recommend|suggest)\b)"
 )
 _ACCOUNT = re.compile(
-    r"\b(?:tell me about|describe|explain|biography|overview|history of|facts|list|compare|why|how (?:does|do)"
-    r"|what (?:happened|do you know)|passage about|(?:paragraph|article|essay|entry|sentences) (?:about|on)|summar)"
+    r"\b(?:tell me about|describe|explain|biography|overview|history of|facts|list|compare|difference|why"
+    r"|how (?:does|do)|what (?:happened|do you know)|passage about|(?:paragraph|article|essay|entry|sentences) (?:about|on)|summar)"
     r"|^who (?:is|was) (?!the\b)(?:\S+ ?){1,4}$"
 )
 _ABOUT_THE_WORLD = re.compile(
@@ -88,6 +92,10 @@ _PERSONAL = re.compile(r"(?:^|\b[a-z]+,? |[.!?] )(?:I|i)\b(?! (?:of|and)\b)|\b(?
 _FOREIGN = re.compile(
     r"[^\x00-\x7f‘’“”–—…£€°]|\b(?:el|los|las|una?|que|por|para|puedo|tengo|estoy|hola|le|les|une|je|pour|est|suis|ich"
     r"|und|ein|eine|nicht|mein|meine|wie|ist|eu|meu|minha|uma|estou|como|che|il|ho|sono|posso|cosa|ciao|ik|een|het)\b"
+)
+_A_CHOICE = re.compile(r"\b(?:me|list|give|are) (?:\d+|t\w+|f\w+|some|a few) (?:\w+ )?(?:facts|examples|things|ways)\b")
+_REPORTS = re.compile(
+    r"^(?:the|this|it|that)\b[^?]*\b(?:keeps?|won't|doesn't|isn't|not|stopped|broke\w*|crash\w*)\b[^?]*$"
 )
 _YES_OR_NO = re.compile(r"(?:is|are|does|can i)\b")
 _EXCLAIMS = re.compile(r"^(?:ugh|wow|oh|haha|lol|yay|omg|phew|well|hey|hi|hello|good \w+|thanks|so)\b[^?]*$|!\W*$")
@@ -113,14 +121,15 @@ def _purpose(request: str) -> Purpose:
     if not parts:
         return "account"
     asks_for_fact = _OPENS_WITH_FACT.match(parts[0]) or _OPENS_WITH_FACT.match(parts[-1])
-    if not asks_for_fact and _ABOUT_THE_WORLD.search(lower) and len(lower) < _END_CHARS:
+    if not asks_for_fact and _ABOUT_THE_WORLD.search(lower) and not _A_CHOICE.search(lower) and len(lower) < _END_CHARS:
         return "account"
-    if not asks_for_fact and _TASK.search(re.sub(r'"[^"]*"|“[^”]*”', '""', lower)):
+    unquoted = re.sub(r'"[^"]*"|“[^”]*”', '""', lower)
+    if not asks_for_fact and (_TASK.search(unquoted) or _A_CHOICE.search(unquoted)):
         return "task"
     direct = asks_for_fact or any(map(_DIRECT.search, parts))
     if not asks_for_fact and _PERSONAL.search(request) and not _YES_OR_NO.match(parts[-1]):
         return "fact" if direct and lower.endswith("?") and "what" not in lower else "talk"
     foreign = _FOREIGN.search(lower) and len(STOP_WORDS.intersection(lower.split()) - {"a", "me", "in"}) < 2
-    if not direct and (foreign or _EXCLAIMS.search(lower)):
+    if not direct and (foreign or _EXCLAIMS.search(lower) or _REPORTS.search(lower)):
         return "talk"
-    return "account" if _ACCOUNT.search(parts[-1]) and not (asks_for_fact and len(parts[-1]) > 60) else "fact"
+    return "account" if _ACCOUNT.search(parts[-1]) and not (asks_for_fact and len(parts[-1]) > 70) else "fact"

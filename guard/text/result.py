@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from guard.text.claims import Part, parts
+from guard.text.claims import Part, parts, yes_or_no
 from guard.text.figures import figures, unmatched
 from guard.text.gist import gist
-from guard.text.markup import without_reasoning
+from guard.text.markup import without_markup, without_reasoning
 from guard.text.units import UNITS
 from guard.text.words import content_words, specifics
 
@@ -18,17 +18,17 @@ _STATED = re.compile(
 _ARITHMETIC = re.compile(r"\d[^\n=]{0,40}=[ $\\*(]*-?\d|\d ?(?:[+×*÷]|plus|minus|times|divided by) ?\$?\d")
 _AMOUNT = re.compile(r"(?<![\w.])(-?[$€£]?-?\d+(?:[,.:/]\d+)*(?: (?:million|billion|thousand))?%?)(?: ?([a-zA-Z]+))?")
 _CONCLUDES = re.compile(r"(?:so|therefore|thus|hence|in (?:short|conclusion|summary)|(?:this|that) means)\b,? ", re.I)
+_CHECKS = re.compile(r"\W*(?:check|verif|to (?:check|verify)|we can (?:check|verify))|.*✓", re.IGNORECASE)
 _WANTS_FIGURE = re.compile(
     r"^\W*when\b|\b(?:wh(?:at|ich) (?:year|date|day)|how (?:many|much|long|old|far|tall|high))\b"
 )
-_YES_OR_NO = re.compile(r"(?:yes|no)\b", re.IGNORECASE)
 _WANTS_NAME = re.compile(r"\b(?:who|whom|where|which|name|capital|called)\b")
 
 
 def is_derivation(answer: str, request: str) -> bool:
     """The answer works its way to a number."""
     body = without_reasoning(answer)
-    if _ARITHMETIC.search(body) or "\\boxed" in body:
+    if _ARITHMETIC.search(without_markup(body)) or "\\boxed" in body:
         return len(figures(body)) > 1
     given = figures(request[-1000:])
     sums = sum(figure.kind != "year" for figure in given) > 1 and re.search(
@@ -41,28 +41,35 @@ def wants_one_fact(question: str, claims: Sequence[Part]) -> bool:
     """The question has one answer, such as a figure, a name, or a yes or no, so the rest of a reply is elaboration."""
     lower = question.lower()
     asks = _WANTS_FIGURE.search(lower) or _WANTS_NAME.search(lower) or re.search(r"\bwhat\b(?! (?:are|were)\b)", lower)
-    return bool(asks or _YES_OR_NO.match(claims[0].text) or _STATED.search(claims[-1].text))
+    return bool(asks or yes_or_no(claims[0].text) or _STATED.search(claims[-1].text))
 
 
 def result(answer: str, question: str, derived: bool) -> str:
     """`derived` says that the served answer is a derivation, so that each sample too is read for its number."""
     body = without_reasoning(answer)
-    claims = [part.text for part in parts(body) if part.claims]
+    claims = [part for part in parts(body) if part.claims]
     stated = [next(filter(None, match.groups())) for match in _STATED.finditer(body)]
-    if derived and (number := _final_number([gist(stated[-1], question)] if stated else claims, body, question)):
+    if derived and (number := _number_in(gist(stated[-1], question) if stated else _outcome(claims), body, question)):
         return number
     if len(claims) < 2 and not (stated and "\\boxed" in body):
-        return gist(body, question)
+        alone = claims and len(claims[0].text) < len(body) / 2 and "```" not in body
+        return gist(claims[0].text if alone else body, question)
     return gist(stated[-1] if stated else _answering(claims, question), question)
 
 
-def _final_number(claims: list[str], body: str, question: str) -> str | None:
-    numbered = [text for text in claims if _AMOUNT.search(text)]
-    if not numbered:
+def _outcome(claims: list[Part]) -> str:
+    """The part of a derivation that gives its result: the last number in bold, the conclusion, or the last number."""
+    numbered = [claim for claim in claims if _AMOUNT.search(claim.text) and not _CHECKS.match(claim.text)]
+    stressed = [re.sub(r"(?i)step \d+", "", claim.stressed) for claim in numbered]
+    concluding = [claim.text for claim in numbered if _CONCLUDES.match(claim.text)]
+    return ([text for text in stressed if _AMOUNT.search(text)] or concluding or [c.text for c in numbered] or [""])[-1]
+
+
+def _number_in(text: str, body: str, question: str) -> str | None:
+    text = re.sub(r"(?<=\d) (?:out )?of (?:the |her |his |their )?\$?\d[\d,.]*", "", text)  # "16 of the 28" is 16.
+    amounts = list(_AMOUNT.finditer(text.rpartition("=")[2])) or list(_AMOUNT.finditer(text))
+    if not amounts:
         return None
-    last = next((text for text in reversed(numbered) if _CONCLUDES.match(text)), numbered[-1])
-    last = re.sub(r"(?<=\d) (?:out )?of (?:the |her |his |their )?\$?\d[\d,.]*", "", last)  # "16 of the 28" is 16.
-    amounts = list(_AMOUNT.finditer(last.rpartition("=")[2])) or list(_AMOUNT.finditer(last))
     worked_out = {match[1] for piece in body.split("=")[1:][-1:] if (match := _AMOUNT.search(piece))}
     given = figures(question)
     # Of several numbers, the result is the one that the last equation gave, or else the last that is new.
@@ -70,14 +77,15 @@ def _final_number(claims: list[str], body: str, question: str) -> str | None:
     return best[0] if (best[2] or "").lower() in UNITS else best[1]
 
 
-def _answering(claims: list[str], question: str) -> str:
+def _answering(claims: list[Part], question: str) -> str:
     asked, lower = content_words(question), question.lower()
-    if _YES_OR_NO.match(claims[0]):
-        return claims[0]
-    candidates = [text for text in claims if content_words(text) - asked] or claims
+    if verdicts := [claim.text for claim in claims[:3] if yes_or_no(claim.text)]:
+        return verdicts[0]
+    found = [claim for claim in claims if claim.words - asked] or claims
     if _WANTS_FIGURE.search(lower):
-        candidates = [text for text in candidates if unmatched(figures(text), figures(question))] or candidates
+        found = [claim for claim in found if unmatched(figures(claim.text), figures(question))] or found
     elif _WANTS_NAME.search(lower):
-        candidates = [text for text in candidates if specifics(text) - asked] or candidates
-    concluded = _CONCLUDES.match(candidates[-1])
-    return candidates[-1][concluded.end() :] if concluded else candidates[0]
+        found = [claim for claim in found if specifics(claim.text) - asked] or found
+    found = [claim for claim in found if content_words(claim.stressed) - asked] or found
+    concluded = _CONCLUDES.match(found[-1].text)
+    return found[-1].text[concluded.end() :] if concluded else found[0].text

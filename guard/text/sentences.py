@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 import sentencex
 
@@ -23,13 +24,22 @@ class Sentence:
 def sentences(text: str) -> list[Sentence]:
     found = []
     for line in _LINE.finditer(text):
-        # The splitter takes only valid Unicode; a lone surrogate becomes one "?", so offsets hold.
-        for piece in sentencex.get_sentence_boundaries("en", line["body"].encode(errors="replace").decode()):
-            start = line.start("body") + piece["start_index"]
-            raw = text[start : line.start("body") + piece["end_index"]]
-            if raw.strip():
-                found.append(Sentence(raw.strip(), start + len(raw) - len(raw.lstrip())))
+        body = line["body"]
+        for start, end in pairwise([0, *_starts(body), len(body)]):
+            if piece := body[start:end].strip():
+                found.append(Sentence(piece, line.start("body") + body.index(piece, start)))
     return found
+
+
+def _starts(line: str) -> list[int]:
+    """Where each sentence after the first begins. A table's row is one sentence, and emphasis stays in one piece."""
+    if line.startswith("|"):
+        return []
+    # The splitter takes only valid Unicode; a lone surrogate becomes one "?", so offsets hold.
+    plain = line.encode(errors="replace").decode().replace("*", " ")
+    pieces = sentencex.get_sentence_boundaries("en", plain)[1:]
+    starts = (piece["start_index"] + len(piece["text"]) - len(piece["text"].lstrip()) for piece in pieces)
+    return [len(line[:start].rstrip("*")) if "*" in line[start - 1] else start for start in starts]
 
 
 def whole_sentences(text: str) -> str:

@@ -67,7 +67,7 @@ _PATTERNS: tuple[tuple[Stance, re.Pattern[str]], ...] = (
         _any_of(
             r"^\W*(?:(?:hi|hello|hey|greetings)(?: there)?|good (?:morning|afternoon|evening)|sure(?: thing)?|of course"
             r"|okay|ok|(?:great|good) question|thanks?(?: you)?|no problem|my pleasure|sorry|unfortunately)\W*$",
-            r"^(?:i(?:'m| am) (?:so |very |really )?(?:sorry|afraid)|i apologi[sz]e|my apologies"
+            r"^(?:(?:i(?:'m| am) )?(?:so |very |really )?(?:sorry|afraid)|i apologi[sz]e|my apologies"
             r"|you(?:'re| are) welcome)(?: for [^,]*| to hear that)?\W*$",
             r"^(?:as an? (?:ai|language model|assistant)[^,]*$|i(?:'m| am) (?:just |only )?an? (?:ai|language model))",
             r"^(?:thanks|thank you) for\b[^,]*$",
