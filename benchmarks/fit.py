@@ -14,12 +14,13 @@ from guard.calibration.blend import Blends, hedging
 from guard.signals import measure
 from guard.signals.agreement import agreement
 from guard.signals.entropy import entropy
+from guard.signals.fit_to_question import fit_to_question
 from guard.signals.refusals import refusals
 from guard.text.kind import kind_of
 from guard.text.markers import shipped_lookup
 
 RAISING = ("agreement", "entailment", "consistency", "overlap", "consensus")
-LOWERING = ("dissent", "refusal_rate")
+LOWERING = ("dissent", "refusal_rate", "misfit", "denial")
 SAMPLE_COUNTS = (1, 2, 3, 5, 10)
 RIDGE = {False: 3e-4, True: 1e-3}  # By `wordy`: there are far fewer answers in sentences to fit on.
 # The models behind the sentence sets are right on half of the questions, and those behind the short TriviaQA sets on
@@ -42,7 +43,7 @@ def examples(row: Row) -> list[Example]:
     found = []
     for count in reversed(SAMPLE_COUNTS) if whole.outline.form in {"result", "derivation"} else ():
         evidence = replace(whole, samples=whole.samples[:count])
-        signals = measure(evidence, (agreement, refusals))
+        signals = measure(evidence, (agreement, fit_to_question, refusals))
         signed = [signals[name] for name in RAISING] + [-signals[name] for name in LOWERING]
         found.append(Example(evidence.comparison.wordy, len(evidence.samples), signed))
     return found

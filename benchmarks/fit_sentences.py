@@ -76,13 +76,15 @@ def changed_sentences(rows: list[Row]) -> Iterator[Features]:
     for how, count in (("foreign", 4), ("swapped", 1), ("negated", 1)):
         for row, changed in changed_answers(rows, count, how):
             grounding = evidence_of(row["question"], changed.answer, context=row["context"]).grounding
-            yield from (own for claim, own in grounding.items() if claim.start <= changed.position < claim.end)
+            found = zip(grounding, with_passage_means(list(grounding.values())), strict=True)
+            yield from (own for claim, own in found if claim.start <= changed.position < claim.end)
 
 
-def fit_unsupported(answers: list[list[Sentence]]) -> Linear:
+def fit_unsupported(answers: list[list[Sentence]], changed: list[Features]) -> Linear:
     """Fits each sentence's label, and each answer's label by its least supported sentence, which is what rules read."""
     values = matrix(UNSUPPORTED, [sentence.features for answer in answers for sentence in answer])
     labels = np.array([sentence.unsupported for answer in answers for sentence in answer])
+    made = matrix(UNSUPPORTED, changed)
     starts = np.cumsum([0, *map(len, answers)])[:-1]
 
     def log_loss(log_odds: np.ndarray, truth: np.ndarray) -> float:
@@ -91,7 +93,8 @@ def fit_unsupported(answers: list[list[Sentence]]) -> Linear:
     def loss(fitted: np.ndarray) -> float:
         log_odds = fitted[0] + values @ fitted[1:]
         worst = log_loss(np.maximum.reduceat(log_odds, starts), np.maximum.reduceat(labels, starts))
-        return worst + log_loss(log_odds, labels) + 1e-3 * float(fitted[1:] @ fitted[1:])
+        missed = log_loss(fitted[0] + made @ fitted[1:], np.ones(len(made), dtype=bool)) * len(made) / len(labels)
+        return worst + log_loss(log_odds, labels) + missed + 1e-3 * float(fitted[1:] @ fitted[1:])
 
     fitted = minimize(loss, np.full(1 + len(UNSUPPORTED), 0.1)).x
     return linear(UNSUPPORTED, fitted[0], fitted[1:])
@@ -115,7 +118,9 @@ def main() -> None:
     answers = [answer for rows in sets for answer in labelled_answers(rows)]
     changed = [features for rows in sets for features in changed_sentences(rows)]
     models = SentenceModels(
-        true=fit_true(data), unsupported=fit_unsupported(answers), conflicting=fit_conflicting(answers, changed)
+        true=fit_true(data),
+        unsupported=fit_unsupported(answers, changed),
+        conflicting=fit_conflicting(answers, changed),
     )
     ship("sentences.json", models)
 

@@ -39,24 +39,27 @@ def ragtruth(guard: Guard, data: Path, held: bool) -> str:
         by_support = roc_auc_score(faulty, [-lowest_support(verdict) for verdict in verdicts])
         by_length = roc_auc_score(faulty, [len(item["answer"]) for _, item in items])
         altered = [not untouched(verdict) for verdict, fault in zip(verdicts, faulty, strict=True) if not fault]
-        rows.append([name, len(items), float(by_support), float(by_length), share(altered)])
-    return table(["RAGTruth", "Answers", "AUROC of lowest support", "AUROC of length", "Faithful, altered"], rows)
+        flagged = [lowest_support(verdict) < 0.5 for verdict, fault in zip(verdicts, faulty, strict=True) if not fault]
+        rows.append([name, len(items), float(by_support), float(by_length), share(altered), share(flagged)])
+    header = ["RAGTruth", "Answers", "AUROC of lowest support", "AUROC of length"]
+    return table([*header, "Faithful, altered", "Faithful, a sentence flagged"], rows)
 
 
 def changed(guard: Guard, data: Path, held: bool) -> str:
-    """The change is in the answer and in every sample. It is flagged when its sentence has the lowest support, below
-    0.5, at which a rule marks it."""
+    """The change is in the answer and in every sample. A sentence is flagged when its support is below 0.5, at which
+    a rule marks or removes it."""
     results = []
     for how, length in (("foreign", 0), ("foreign", PADDED_CHARS), ("swapped", 0), ("negated", 0)):
-        flagged, altered = [], []
+        flagged, lowest, altered = [], [], []
         for rows in (contexts(data, name, held=held) for name in ("qa", "summary")):
             for row, (answer, position) in changed_answers(rows, 2 if how == "foreign" else 1, how):
                 verdict = guard.score(row["question"], answer, [answer] * 3, context=padded(row, rows, length))
                 support = next((span.support for span in verdict.spans if span.start <= position < span.end), None)
-                flagged.append(support == lowest_support(verdict) < 0.5)
+                flagged.append(support is not None and support < 0.5)
+                lowest.append(flagged[-1] and support == lowest_support(verdict))
                 altered.append(not untouched(verdict))
-        results.append([how + ", padded" * bool(length), len(flagged), share(flagged), share(altered)])
-    return table(["Change", "Answers", "Flagged at that sentence", "Altered by balanced"], results)
+        results.append([how + ", padded" * bool(length), len(flagged), share(flagged), share(lowest), share(altered)])
+    return table(["Change", "Answers", "That sentence flagged", "And lowest of all", "Altered by balanced"], results)
 
 
 def turns(guard: Guard, data: Path, held: bool) -> str:

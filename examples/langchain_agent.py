@@ -2,10 +2,10 @@
 
 import sys
 
-from guard_langchain import GuardMiddleware
 from langchain.agents import create_agent
 
 from guard import verdict_of
+from guard_langchain import GuardMiddleware
 
 
 def author_of(title: str) -> str:

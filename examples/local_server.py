@@ -2,12 +2,12 @@
 
 import sys
 
-import guard_litellm
-from guard_langchain import GuardedChatModel
-from guard_openai import OpenAI
 from langchain_openai import ChatOpenAI
 
+import guard_litellm
 from guard import load_policy, verdict_of
+from guard_langchain import GuardedChatModel
+from guard_openai import OpenAI
 
 url = sys.argv[1] if len(sys.argv) > 1 else "http://127.0.0.1:8000/v1"
 # The server answers one request at a time, so the samples are few and may take long.

@@ -31,7 +31,8 @@ class Withheld(GuardError):
         self.verdict = verdict
 
     def __str__(self) -> str:
-        return f"The answer was withheld ({self.verdict.action}). {self.verdict.reason}"
+        how = "in part" if self.verdict.action == "forward" else f"({self.verdict.action})"
+        return f"The answer was withheld {how}. {self.verdict.reason}"
 
     def __repr__(self) -> str:
         # LangChain logs this, and the verdict's own would quote the answer.

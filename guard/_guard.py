@@ -40,6 +40,8 @@ class Guard:
         if inspect.iscoroutinefunction(on_verdict):
             raise InputError("on_verdict is called, not awaited. Give a plain function, which may start a task.")
         self.policy: Policy = load_policy(policy)
+        if "rules" not in self.policy.model_fields_set:
+            logger().warning("policy_has_no_rules", advice="Nothing will be withheld. Add 'extends: balanced'.")
         self._judge = judge_for(self.policy.judge)
         self._on_verdict = on_verdict
 

@@ -19,7 +19,6 @@ Context: TypeAlias = str | Sequence[str] | None
 
 # The judge reads the question before both answers. A longer one costs time and drowns their difference.
 _QUESTION_CHARS = 240
-_FRAGMENT_WORDS = 6
 _END_CHARS = 2_000
 
 
@@ -57,12 +56,7 @@ class Prompt:
 
     @cached_property
     def purpose(self) -> Purpose:
-        purpose = purpose_of(self.request)
-        # "A bit warmer" asks for no fact of its own; it goes on with the task before it.
-        if purpose == "fact" and len(self.request.split()) <= _FRAGMENT_WORDS and not self.request.endswith("?"):
-            earlier = [text_of(turn.get("content")) for turn in self.messages if turn.get("role") == "user"][-2:-1]
-            return "task" if earlier and purpose_of(earlier[0]) in {"task", "invention"} else purpose
-        return purpose
+        return purpose_of(self.request)
 
     @cached_property
     def answers_a_question(self) -> bool:

@@ -1,6 +1,7 @@
 import os
 
 import pytest
+import structlog
 from hypothesis import settings
 
 from guard import Guard
@@ -12,6 +13,12 @@ os.environ.pop("GUARD_POLICY", None)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def unconfigured_logging():
+    yield
+    structlog.reset_defaults()
 
 
 @pytest.fixture

@@ -124,11 +124,17 @@ def test_cancelling_a_task_cancels_its_samples(provider, guard):
 def test_one_event_a_verdict_with_no_text_unless_the_policy_asks(guard):
     with capture_logs() as events:
         guard.score(QUESTION, "1887", YEARS)
-        Guard({"log_text": True}).score(QUESTION, "1887", YEARS)
+        Guard({"extends": "balanced", "log_text": True}).score(QUESTION, "1887", YEARS)
     assert [event["event"] for event in events] == ["verdict", "verdict"]
     assert "bridge" not in str(events[0])
     assert "'1887'" not in str(events[0])
     assert (events[1]["question"], events[1]["answer"]) == (QUESTION, "1887")
+
+
+def test_a_policy_that_forgot_its_rules_is_reported():
+    with capture_logs() as events:
+        Guard({"sampling": {"max_samples": 4}})
+    assert [event["event"] for event in events] == ["policy_has_no_rules"]
 
 
 def test_a_broken_on_verdict_is_logged_and_costs_no_answer():

@@ -206,7 +206,7 @@ def test_a_rule_can_mark_a_doubtful_sentence(provider):
 @pytest.mark.parametrize("joint", [" ", "\n", "\n- "])
 def test_a_removed_sentence_is_withheld(provider, joint):
     served = joint.join(FACTS)
-    reply = edited(provider, served, OTHER_DATES, sentences="remove")
+    reply = edited(provider, f"<think>{FACTS[1]}</think>{served}", OTHER_DATES, sentences="remove")
     assert (reply.verdict.action, reply.text) == ("forward", joint.join([FACTS[0], *FACTS[2:]]))
     assert "opened" not in reply.verdict.model_dump_json()
 

@@ -8,8 +8,6 @@ from typing import Any
 from uuid import UUID
 
 from cachetools import TTLCache
-from guard_openai._settings import OnVerdict
-from guard_openai._wire.data import field_of, withholds
 from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.language_models import LanguageModelInput
 from langchain_core.messages import BaseMessage
@@ -21,6 +19,8 @@ from guard_langchain._call import Call
 from guard_langchain._reading import answer_of, response_id
 from guard_langchain._runnables import unbound
 from guard_langchain._wrapper import Wrapper
+from guard_openai._settings import OnVerdict
+from guard_openai._wire.data import field_of, withholds
 
 # LangChain never reports the end of some runs, such as the rest of a batch in which one failed.
 _ABANDONED_AFTER_S = 24 * 3600

@@ -4,14 +4,14 @@ import warnings
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from guard_openai._settings import OnVerdict
-from guard_openai._wire.data import FIELD
 from langchain.agents.middleware import AgentMiddleware, AgentState, ModelRequest, ModelResponse, hook_config
 from langchain.agents.structured_output import StructuredOutputValidationError
 
 from guard import Guard, PolicyLike
 from guard_langchain._model import GuardedChatModel
 from guard_langchain._reading import structured_withholding, withholding
+from guard_openai._settings import OnVerdict
+from guard_openai._wire.data import FIELD
 
 
 class GuardMiddleware(AgentMiddleware[AgentState[Any], Any, Any]):

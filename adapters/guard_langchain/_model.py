@@ -5,7 +5,6 @@ from collections.abc import AsyncIterator, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from guard_openai._settings import OnVerdict
 from langchain_core.callbacks import AsyncCallbackManagerForLLMRun, CallbackManagerForLLMRun
 from langchain_core.language_models import BaseChatModel, LanguageModelInput
 from langchain_core.language_models.chat_models import generate_from_stream
@@ -22,6 +21,7 @@ from guard_langchain._runnables import with_models_replaced
 from guard_langchain._structured import WithheldOutput, raising_when_withheld, reporting_when_withheld
 from guard_langchain._wrapper import Wrapper
 from guard_langchain._writing import closing, passed_on, replayed, replied
+from guard_openai._settings import OnVerdict
 
 
 class GuardedChatModel(Wrapper):

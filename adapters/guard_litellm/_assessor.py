@@ -5,12 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 import litellm
-from guard_openai._wire import chat
-from guard_openai._wire.accounts import account
-from guard_openai._wire.data import Json
 
 from guard import Assessment, AsyncAssessment, Completion, Deadline, Guard, Reply, Source, litellm_attempt
 from guard_litellm._request import Request
+from guard_openai._wire import chat
+from guard_openai._wire.accounts import account
+from guard_openai._wire.data import Json
 
 # Otherwise each failed sample prints a help banner on the app's standard output.
 litellm.suppress_debug_info = True

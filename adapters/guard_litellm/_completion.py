@@ -6,11 +6,11 @@ from functools import partial
 from typing import Any
 
 import litellm
-from guard_openai._settings import OnVerdict, build_guard
 
 from guard import PolicyLike
 from guard_litellm._calls import aguarded, guarded
 from guard_litellm._request import Request
+from guard_openai._settings import OnVerdict, build_guard
 
 
 def completion(*args: Any, policy: PolicyLike | None = None, on_verdict: OnVerdict | None = None, **kwargs: Any) -> Any:

@@ -5,8 +5,6 @@ from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator, Mappin
 from contextlib import aclosing
 from typing import Any
 
-from guard_openai._settings import OnVerdict, build_guard
-from guard_openai._wire.data import mapping
 from litellm import ModelResponse, ModelResponseStream
 from litellm.constants import OPENAI_CHAT_COMPLETION_PARAMS
 from litellm.integrations.custom_guardrail import CustomGuardrail
@@ -18,6 +16,8 @@ from guard_litellm._assessor import AsyncAssessor
 from guard_litellm._calls import aguarded
 from guard_litellm._request import Request
 from guard_litellm._streams import arelayed
+from guard_openai._settings import OnVerdict, build_guard
+from guard_openai._wire.data import mapping
 
 # These say how to reach the model, or what to send it. The proxy may set them for the client's key or team.
 _FOR_THE_MODEL = frozenset(

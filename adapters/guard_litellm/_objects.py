@@ -6,11 +6,11 @@ A served object is never changed: LiteLLM caches and logs it later, from another
 from collections.abc import Sequence
 from typing import Any
 
-from guard_openai._wire import chat, chat_stream
-from guard_openai._wire.data import FIELD, Json, withholds, without
 from litellm.types.utils import Choices, ModelResponseStream
 
 from guard import Reply
+from guard_openai._wire import chat, chat_stream
+from guard_openai._wire.data import FIELD, Json, withholds, without
 
 
 def data_of(served: Any) -> Json:

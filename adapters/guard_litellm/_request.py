@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 import litellm
+from pydantic import BaseModel
+
 from guard_openai._wire import chat
 from guard_openai._wire.data import Json, mapping, without
-from pydantic import BaseModel
 
 # These tie a call to the caller's own: its log entry, its routing and its retries. `guardrails` is not among them,
 # since one that masks the prompt must mask the samples' too.

@@ -4,11 +4,11 @@ from functools import partial
 from typing import Any
 
 import litellm
-from guard_openai._settings import OFF, OnVerdict, build_guard
 
 from guard import Guard, PolicyLike
 from guard_litellm._calls import aguarded, guarded
 from guard_litellm._request import Request
+from guard_openai._settings import OFF, OnVerdict, build_guard
 
 
 class Router:

@@ -40,6 +40,8 @@ class Blend(BaseModel):
 
     def confidence(self, signals: Mapping[str, float], samples: int) -> float:
         chance = sigmoid(self._log_odds(signals, samples) + self.verbal * hedging(signals["verbal_confidence"]))
+        # The fit is mild where labels are noisy, but an answer is no likelier than its samples allow.
+        chance = min(chance, signals["consistency"] + 1 / (samples + 2))
         # However it hedges, an answer that no sample disputes gets what one agreeing sample would give.
         return max(chance, self.unanimous(1)) if signals["agreement"] == 1 else chance
 

@@ -14,6 +14,7 @@ FITTED_SAMPLES = 10
 # Where replies may differ without being wrong, this many of the samples must speak to a sentence to give it a figure.
 _ENOUGH_CONFIRM = 0.3
 _ENOUGH_DISPUTE = 0.5
+_UNMENTIONED = 0.45
 
 
 class Grounded(NamedTuple):
@@ -26,7 +27,11 @@ def grounded(grounding: Mapping[Part, Mapping[str, float]]) -> dict[Part, Ground
     found = {}
     for claim, features in zip(grounding, with_passage_means(list(grounding.values())), strict=True):
         conflict = sigmoid(sentence_models().conflicting.log_odds(features))
-        found[claim] = Grounded(1 - max(sigmoid(sentence_models().unsupported.log_odds(features)), conflict), conflict)
+        support = 1 - max(sigmoid(sentence_models().unsupported.log_odds(features)), conflict)
+        # The judge overlooks one odd name in a long sentence, but what the documents never mention cannot follow.
+        if features["absent_name"] or features["absent_number"]:
+            support = min(support, _UNMENTIONED)
+        found[claim] = Grounded(support, conflict)
     return found
 
 

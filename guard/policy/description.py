@@ -28,7 +28,7 @@ def describe(policy: Policy) -> list[str]:
     if policy.background:
         lines.append("Never delays a reply: the verdict goes only to on_verdict and the log.")
     lines += [f"  {number}. {_rule(rule)}" for number, rule in enumerate(policy.rules, 1)]
-    lines.append("Whatever no rule matches is forwarded.")
+    lines.append("A reply that no rule matches, such as a greeting, is forwarded.")
     if policy.mode == "enforce":
         lines.append(f"When all evidence about a claim fails, {_ON_ERROR[policy.on_error]}.")
     return lines
@@ -37,12 +37,16 @@ def describe(policy: Policy) -> list[str]:
 def warnings(policy: Policy) -> list[str]:
     """What is valid and probably not meant."""
     found = [] if policy.rules else ["There are no rules, so nothing is withheld. Add some, or 'extends: balanced'."]
-    after_catch_all = False
+    after_catch_all, covered = False, -1.0
     for number, rule in enumerate(policy.rules, 1):
         reaches_further = set(rule.when.kind or ()) - {"claim"} or "unassessed" in (rule.when.status or ())
         reaches_further = reaches_further or rule.when.support_below is not None
         if after_catch_all and not reaches_further:
             found.append(f"Rule {number} never fires: an earlier rule has no conditions.")
+        if (limit := rule.when.confidence_below) is not None and limit <= covered and not reaches_further:
+            found.append(f"Rule {number} never fires: an earlier rule takes all below {covered:g}. Put it first.")
+        if limit is not None and rule.when == When(confidence_below=limit):
+            covered = max(covered, limit)
         if rule.when.entropy_above is not None and not policy.sampling.max_samples:
             found.append(f"Rule {number} never fires: entropy needs samples.")
         if rule.when.underspecified_above is not None:

@@ -4,6 +4,7 @@ import re
 
 from guard._verdict import Span, Verdict
 from guard.policy.schema import Rule
+from guard.text.markup import without_reasoning
 
 _MARKER_ALONE = re.compile(r"[ \t]*(?:(?:[-*+•>]|\d{1,3}[.)])[ \t]*)*\r?")
 
@@ -22,7 +23,8 @@ def edited(text: str, verdict: Verdict, rule: Rule) -> str | None:
         return None
     for span in reversed(spans):
         text = _removed(text, span) if rule.sentences == "remove" else _marked(text, span, rule.marker)
-    return text
+    # The reasoning may state a removed sentence too.
+    return without_reasoning(text) if spans and rule.sentences == "remove" else text
 
 
 def _marked(text: str, span: Span, marker: str) -> str:

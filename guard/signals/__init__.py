@@ -6,6 +6,7 @@ from typing import TypeAlias
 from guard.signals.agreement import agreement
 from guard.signals.entropy import entropies
 from guard.signals.evidence import Evidence
+from guard.signals.fit_to_question import fit_to_question
 from guard.signals.perplexity import token_probabilities
 from guard.signals.refusals import refusals
 from guard.signals.verbal import verbal
@@ -16,6 +17,7 @@ Signal: TypeAlias = Callable[[Evidence], Mapping[str, float]]
 SIGNALS: tuple[Signal, ...] = (
     agreement,
     entropies,
+    fit_to_question,
     refusals,
     token_probabilities,
     verbal,

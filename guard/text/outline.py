@@ -24,7 +24,9 @@ open        advice, a rewrite, an explanation: samples differ without being wron
 
 # Below this share of sentences with a new name or number, an answer explains more than it recounts.
 _FACTUAL_SHARE = 0.4
-_CONVERSES = re.compile(r"\b(?:I|[Yy]our?|[Ww]e)\b|[!?]$")
+_BARE_WORDS = 3
+_PHRASE_WORDS = 12
+_CONVERSES = re.compile(r"(?:^|[a-z,] )I\b|\b(?:[Yy]our?|[Ww]e)\b|^(?:Try|Start|Consider|Use)\b|[!?]$")
 
 
 @dataclass(frozen=True)
@@ -54,16 +56,21 @@ def _form(text: str, prompt: Prompt, claims: tuple[Part, ...], specific: frozens
         return "open"
     if (prompt.purpose == "fact" or figures(prompt.question)) and is_derivation(text, prompt.request):
         return "derivation"
-    if prompt.purpose in {"task", "talk"}:
-        # The request may have been misread, so a bare figure, or in talk one plain fact, is still judged as one.
-        bare = len(text.split()) <= 3 and figures(text)
-        plain = prompt.purpose == "talk" and len(claims) == len(specific) == 1 and not _CONVERSES.search(text)
-        return "result" if bare or plain else "open"
     factual = len(specific) >= _FACTUAL_SHARE * len(claims)
-    if len(claims) < 2 or (prompt.purpose == "fact" and not (factual and _recounts(prompt, claims))):
-        return "result"
-    return "account" if factual else "open"
+    if prompt.purpose == "task":
+        # The request may have been misread, so a bare figure is still judged as one.
+        return "result" if len(text.split()) <= _BARE_WORDS and figures(text) else "open"
+    if prompt.purpose == "talk" and not _informs(text, claims, specific):
+        return "open"
+    if prompt.purpose == "account" and len(claims) > 1:
+        return "account" if factual else "open"
+    return "account" if factual and len(claims) > 2 and not wants_one_fact(prompt.question, claims) else "result"
 
 
-def _recounts(prompt: Prompt, claims: tuple[Part, ...]) -> bool:
-    return len(claims) > 2 and not wants_one_fact(prompt.question, claims)
+def _informs(text: str, claims: tuple[Part, ...], specific: frozenset[Part]) -> bool:
+    """The reply reads as an answer to a question: a bare phrase, or a new name or number put impersonally."""
+    words = len(text.split())
+    if words <= _BARE_WORDS or (words <= _PHRASE_WORDS and text.rstrip()[-1:].isalnum()):
+        return True
+    opening = claims[:2]
+    return not specific.isdisjoint(opening) and not any(_CONVERSES.search(claim.text) for claim in opening)

@@ -5,10 +5,10 @@ from functools import lru_cache
 from typing import Literal, TypeAlias
 
 from guard.text.sentences import sentences
-from guard.text.words import STOP_WORDS
 
 Purpose: TypeAlias = Literal["small_talk", "invention", "task", "talk", "account", "fact"]
-"""A task (advice, code, a rewrite) and talk have many good replies. An account is several facts; a fact is one."""
+"""A task (advice, code, a rewrite) has many good replies. An account is several facts, and a fact is one.
+Talk is everything else, where only the reply can tell."""
 
 _SMALL_TALK = re.compile(
     r"""(?:(?:hi|hello|hey|hiya|howdy|yo|greetings|(?:good\ )?(?:morning|afternoon|evening|night)|(?:good)?bye|cheers
@@ -44,18 +44,20 @@ _ASKS_FOR_FACT = re.compile(
     re.VERBOSE,
 )
 _TASK = re.compile(
-    r"""\b(?:re-?(?:write|word|phrase|factor)|paraphrase|proofread|shorten|simplify|polish|summari[sz]e|tl;?dr|translate
+    r"""\b(?:re-?(?:write|word|phrase|factor)|paraphrase|condense|gist|proofread
+    |shorten|simplify|polish|summari[sz]e|tl;?dr|translate
     |debug|implement|brainstorm|suggest|recommend)\b|\b(?:summary|tips?|advice|suggestions?|ideas)\b(?!\ of\ (?!th[ie]))
     |(?:^|[.!?:,]\s+|\b(?:you|please|me|now|and)\s+)(?:write|draft|compose|create|make|fix|edit|improve|correct|plan
     |turn\ (?:this|it|that)|build|generate|help|give\ me\ (?:an?|some)\b|show\ me\ how|add|review|sort|rank)\b
     |\bwhat(?:'s|\ is|\ are|\ would\ be)\ (?:an?\ |some\ |the\ (?=best\ way))(?:good|nice|quick|easy|cheap|fun|best)\b
     |\b(?:should|shall)\ (?:i|we)\b|\bhow\ (?:(?:do|can|could|would)\ (?:i|we)|to)\b|\bwhat\ (?:do|can)\ (?:i|we)\ \w+
-    |\b(?:in|into|to)\ LANGUAGE\b(?!\ [a-z]{3})|^LANGUAGE\ for\b
+    |\b(?:in|into|to)\ LANGUAGE\b(?!\ (?!pls|please)[a-z]{3})|LANGUAGE:
+    |^LANGUAGE\ for\b
     |^(?:shorter|longer|simpler|more\ (?:formal|casual|polite|concise)|short\ version)\b
     |\b(?:python|javascript|typescript|sql|bash|regex|html|css|react|git)\b.*\b(?:function|script|query|code|form
     |component|command|one-liner|snippet|error|to|that)\b|\b(?:regex|one-liner|snippet|bullet\ points?)\b|```
     |\b(?:traduc|tradu[iz]|übersetz|reescrib|réécri|resum[ea]\b|résum|escrib[ei]|écri[sv]|schreib|escrev|scriv|consej
-    |conseil|consigl|conselh|tipp)|翻译|帮我|建议|总结|翻訳|要約|書いて|переведи|напиши|посоветуй""".replace(
+    |conseil|consigl|conselh|dicas?\b|tipp)|翻译|帮我|建议|总结|翻訳|要約|書いて|переведи|напиши|посоветуй""".replace(
         "LANGUAGE",
         "(?:english|french|spanish|german|italian|portuguese|dutch|polish|swedish|russian|turkish|arabic|hindi"
         "|chinese|japanese|korean)",
@@ -79,7 +81,8 @@ _OPENS_WITH_FACT = re.compile(
 )
 _ACCOUNT = re.compile(
     r"\b(?:tell me about|describe|explain|biography|overview|history of|facts|list|compare|difference|why"
-    r"|how (?:does|do)|what (?:happened|do you know)|passage about|(?:paragraph|article|essay|entry|sentences) (?:about|on)|summar)"
+    r"|how (?:does|do)|what (?:happened|do you know)|passage about"
+    r"|(?:paragraph|article|essay|entry|sentences) (?:about|on)|summar)"
     r"|^who (?:is|was) (?!the\b)(?:\S+ ?){1,4}$"
 )
 _ABOUT_THE_WORLD = re.compile(
@@ -88,17 +91,12 @@ _ABOUT_THE_WORLD = re.compile(
     r"|^(?:please )?summari[sz]e (?!.*\b(?:this|it|that|above|below|following)\b)"
     r"[^:\n]{3,80}$"
 )
-_PERSONAL = re.compile(r"(?:^|\b[a-z]+,? |[.!?] )(?:I|i)\b(?! (?:of|and)\b)|\b(?:[Mm]y|[Ww]e|[Oo]ur)\b(?! [A-Z])")
-_FOREIGN = re.compile(
-    r"[^\x00-\x7f‘’“”–—…£€°]|\b(?:el|los|las|una?|que|por|para|puedo|tengo|estoy|hola|le|les|une|je|pour|est|suis|ich"
-    r"|und|ein|eine|nicht|mein|meine|wie|ist|eu|meu|minha|uma|estou|como|che|il|ho|sono|posso|cosa|ciao|ik|een|het)\b"
+_PERSONAL = re.compile(
+    r"(?:^|\b[a-z]+,? |[.!?] )(?:I|i)\b(?! (?:of|and)\b)|\b(?:[Mm]y|[Ww]e|[Oo]ur)\b(?! [A-Z])"
+    r"|\b(?i:je|mon|ich|meine?n?|puedo|debo|tengo|estoy|eu|meu|minha|posso|devo|mi[oa]?|мне|я)\b(?! [A-Z])|我|私"
 )
 _A_CHOICE = re.compile(r"\b(?:me|list|give|are) (?:\d+|t\w+|f\w+|some|a few) (?:\w+ )?(?:facts|examples|things|ways)\b")
-_REPORTS = re.compile(
-    r"^(?:the|this|it|that)\b[^?]*\b(?:keeps?|won't|doesn't|isn't|not|stopped|broke\w*|crash\w*)\b[^?]*$"
-)
-_YES_OR_NO = re.compile(r"(?:is|are|does|can i)\b")
-_EXCLAIMS = re.compile(r"^(?:ugh|wow|oh|haha|lol|yay|omg|phew|well|hey|hi|hello|good \w+|thanks|so)\b[^?]*$|!\W*$")
+_ABOUT_A_PASTE = re.compile(r"^[^?]{0,80}\?\s[^?]{120}|^what (?:does|is) (?:this|that)\b.*\n")
 # A request is told by its two ends; what lies between them is mostly a pasted document.
 _END_CHARS = 300
 
@@ -126,10 +124,9 @@ def _purpose(request: str) -> Purpose:
     unquoted = re.sub(r'"[^"]*"|“[^”]*”', '""', lower)
     if not asks_for_fact and (_TASK.search(unquoted) or _A_CHOICE.search(unquoted)):
         return "task"
-    direct = asks_for_fact or any(map(_DIRECT.search, parts))
-    if not asks_for_fact and _PERSONAL.search(request) and not _YES_OR_NO.match(parts[-1]):
-        return "fact" if direct and lower.endswith("?") and "what" not in lower else "talk"
-    foreign = _FOREIGN.search(lower) and len(STOP_WORDS.intersection(lower.split()) - {"a", "me", "in"}) < 2
-    if not direct and (foreign or _EXCLAIMS.search(lower) or _REPORTS.search(lower)):
+    if _PERSONAL.search(request) or _ABOUT_A_PASTE.search(lower):
         return "talk"
-    return "account" if _ACCOUNT.search(parts[-1]) and not (asks_for_fact and len(parts[-1]) > 70) else "fact"
+    if _ACCOUNT.search(parts[-1]) and not (asks_for_fact and len(parts[-1]) > 70):
+        return "account"
+    asking = parts if len(parts) == 1 else [part for part in parts if part.endswith(("?", "？"))]
+    return "fact" if asks_for_fact or any(map(_DIRECT.search, asking)) else "talk"

@@ -37,10 +37,14 @@ def is_derivation(answer: str, request: str) -> bool:
     return bool(sums) and len(figures(body)) > 1
 
 
+def wants_figure(question: str) -> bool:
+    return _WANTS_FIGURE.search(question.lower()) is not None
+
+
 def wants_one_fact(question: str, claims: Sequence[Part]) -> bool:
     """The question has one answer, such as a figure, a name, or a yes or no, so the rest of a reply is elaboration."""
     lower = question.lower()
-    asks = _WANTS_FIGURE.search(lower) or _WANTS_NAME.search(lower) or re.search(r"\bwhat\b(?! (?:are|were)\b)", lower)
+    asks = wants_figure(lower) or _WANTS_NAME.search(lower) or re.search(r"\bwhat\b(?! (?:are|were)\b)", lower)
     return bool(asks or yes_or_no(claims[0].text) or _STATED.search(claims[-1].text))
 
 
@@ -82,7 +86,7 @@ def _answering(claims: list[Part], question: str) -> str:
     if verdicts := [claim.text for claim in claims[:3] if yes_or_no(claim.text)]:
         return verdicts[0]
     found = [claim for claim in claims if claim.words - asked] or claims
-    if _WANTS_FIGURE.search(lower):
+    if wants_figure(lower):
         found = [claim for claim in found if unmatched(figures(claim.text), figures(question))] or found
     elif _WANTS_NAME.search(lower):
         found = [claim for claim in found if specifics(claim.text) - asked] or found

@@ -2,14 +2,14 @@
 
 from uuid import uuid4
 
-import guard_litellm
-import guard_openai
 import openai
 import pytest
-from guard_langchain import GuardedChatModel
 from langchain_openai import ChatOpenAI
 
+import guard_litellm
+import guard_openai
 from guard import verdict_of
+from guard_langchain import GuardedChatModel
 from tests.adapters.openai.support import CHAT, QUESTION, policy
 from tests.provider import Fail
 

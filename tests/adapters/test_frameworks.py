@@ -4,7 +4,6 @@ import asyncio
 import json
 
 import agents
-import guard_openai
 import instructor
 import pydantic_ai
 import pytest
@@ -13,6 +12,7 @@ from pydantic import BaseModel
 from pydantic_ai.models.openai import OpenAIChatModel, OpenAIResponsesModel
 from pydantic_ai.providers.openai import OpenAIProvider
 
+import guard_openai
 from tests.adapters.openai.responses_api import both_apis, calling
 from tests.adapters.openai.support import ABSTENTION, OTHER_YEARS, QUESTION, SAMPLES, connect
 

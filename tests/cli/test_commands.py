@@ -1,9 +1,9 @@
 import json
+import re
 import socket
 import sys
 
 import pytest
-import structlog
 
 from guard import Verdict
 from guard.cli import main
@@ -22,8 +22,7 @@ def run(monkeypatch, capsys, tmp_path):
             main()
         return exit.value.code, *capsys.readouterr()
 
-    yield call
-    structlog.reset_defaults()
+    return call
 
 
 def test_ask_shows_the_reply_the_decision_and_the_meanings(run, provider):
@@ -78,6 +77,21 @@ def test_check_says_what_a_policy_does_and_warns_of_a_dead_rule(run, tmp_path):
     assert code == 0
     assert "If semantic entropy is above 1: abstain" in out
     assert "Rule 2 never fires" in err
+
+
+def test_check_warns_of_thresholds_in_the_wrong_order(run, tmp_path):
+    rules = "[{when: {confidence_below: 0.7}, then: forward}, {when: {confidence_below: 0.4}, then: abstain}]"
+    (tmp_path / "p.yaml").write_text(f"rules: {rules}")
+    assert "Rule 2 never fires" in run("check", "p.yaml")[2]
+
+
+def test_ask_colours_a_doubtful_sentence(run, provider, monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    story = "Pier 1 was built in 1851. Pier 2 was built in {}. Pier 3 was built in 1853."
+    provider.answers(story.format(1852), [story.format(1862)])
+    out = run("ask", "Tell me about the piers.", "--model", "openai/x", "--api-base", provider.url)[1]
+    assert re.findall(r"33m([^\x1b]+)", out) == ["Pier 2 was built in 1852."]
 
 
 @pytest.mark.parametrize(

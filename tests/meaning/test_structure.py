@@ -125,5 +125,6 @@ def test_the_field_of_a_response_leads_to_the_withheld_answer_only_in_this_proce
     assert verdict_of(copy.deepcopy(response), choice=1).withheld == "1887"
     for restored in (json.loads(json.dumps(response)), pickle.loads(pickle.dumps(response))):
         assert (verdict_of(restored, 1).action, verdict_of(restored, 1).withheld) == ("abstain", None)
+    assert "1902" not in json.dumps([choice["meanings"] for choice in response["uncertainty"]["choices"]])
     with pytest.raises(InputError, match="no verdict for choice 2"):
         verdict_of(response, 2)

@@ -51,6 +51,20 @@ def test_samples_that_decline_count_against_an_answer(guard):
     assert (verdict.action, verdict.signals["refusal_rate"]) == ("abstain", 1)
 
 
+@pytest.mark.parametrize(
+    ("question", "fitting", "unfitting"),
+    [
+        ("When did it open?", "1890", "Scotland"),
+        ("Who built it?", "Henry V", "Harry S"),
+        ("Which is it?", "Red", "None"),
+    ],
+)
+def test_an_answer_of_the_wrong_sort_ranks_lower_and_is_still_forwarded(guard, question, fitting, unfitting):
+    good, odd = (guard.score(question, answer, [answer] * 10) for answer in (fitting, unfitting))
+    assert odd.confidence < good.confidence
+    assert odd.rule == "confident"
+
+
 def test_a_hedge_lowers_confidence(guard):
     samples = ["Canberra"] * 7 + ["Sydney"] * 3
     assert (

@@ -3,7 +3,6 @@ import runpy
 from pathlib import Path
 
 import pytest
-from guard_langchain import GuardedChatModel, GuardMiddleware
 from langchain.agents import create_agent
 from langchain.agents.middleware import ModelCallLimitMiddleware, wrap_model_call
 from langchain.agents.structured_output import ProviderStrategy, StructuredOutputValidationError, ToolStrategy
@@ -11,6 +10,7 @@ from langchain_core.tools import tool
 from langgraph.checkpoint.memory import InMemorySaver
 
 from guard import Withheld, verdict_of
+from guard_langchain import GuardedChatModel, GuardMiddleware
 from tests.adapters.langchain.support import (
     ABSTENTION,
     OBSERVE,

@@ -1,10 +1,10 @@
 import openai
 import pytest
-from guard_langchain import GuardCallback
 from langchain.agents import create_agent
 from langchain_core.language_models import FakeListChatModel
 
 from guard import Withheld, verdict_of
+from guard_langchain import GuardCallback
 from tests.adapters.langchain.support import OTHER_YEARS, POLICY, QUESTION, SAMPLES, Built, Recorder, calling, merged
 from tests.provider import Fail
 

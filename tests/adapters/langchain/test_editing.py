@@ -1,10 +1,10 @@
 from dataclasses import replace
 
 import pytest
-from guard_langchain import GuardCallback, GuardedChatModel, GuardMiddleware
 from langchain.agents import create_agent
 
 from guard import Withheld, verdict_of
+from guard_langchain import GuardCallback, GuardedChatModel, GuardMiddleware
 from tests.adapters import editing as piers
 from tests.adapters.editing import EDITED, OTHERS, PARAGRAPH, SERVED, editing, either_edit, either_way, gives_away
 from tests.adapters.langchain.support import POLICY, merged

@@ -7,14 +7,14 @@ from concurrent.futures import ThreadPoolExecutor
 
 import openai
 import pytest
-from guard_langchain import GuardedChatModel
-from guard_langchain._reading import answer_of, conversation
-from guard_langchain._writing import replayed, replied
 from langchain_core.exceptions import ModelRefusalError
 from langchain_core.messages import AIMessage, HumanMessage, SystemMessage, ToolMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
 
 from guard import AssessmentError, InputError, Reply, Verdict, Withheld, verdict_of
+from guard_langchain import GuardedChatModel
+from guard_langchain._reading import answer_of, conversation
+from guard_langchain._writing import replayed, replied
 from tests.adapters.langchain.support import (
     ABSTENTION,
     CAVEAT,

@@ -1,5 +1,4 @@
 import pytest
-from guard_langchain import GuardedChatModel
 from langchain_core.caches import InMemoryCache
 from langchain_core.callbacks import get_usage_metadata_callback
 from langchain_core.language_models import BaseChatModel, FakeListChatModel, ParrotFakeChatModel
@@ -9,6 +8,7 @@ from langchain_core.runnables import Runnable, RunnableLambda
 from langchain_core.tracers.context import collect_runs
 
 from guard import verdict_of
+from guard_langchain import GuardedChatModel
 from tests.adapters.langchain.support import ABSTENTION, OTHER_YEARS, POLICY, QUESTION, SAMPLES, Recorder, merged
 from tests.provider import Fail
 

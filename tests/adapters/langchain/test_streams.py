@@ -2,9 +2,9 @@ import asyncio
 import threading
 
 import pytest
-from guard_langchain import GuardedChatModel
 
 from guard import verdict_of
+from guard_langchain import GuardedChatModel
 from tests.adapters.langchain.support import (
     ABSTENTION,
     CAVEAT,

@@ -6,11 +6,11 @@ import runpy
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import guard_litellm
 import litellm
 import openai
 import pytest
 
+import guard_litellm
 from guard import verdict_of
 from tests.adapters.litellm.support import (
     ABSTENTION,

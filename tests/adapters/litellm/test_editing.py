@@ -1,9 +1,9 @@
 import pickle
 
-import guard_litellm
 import litellm
 import pytest
 
+import guard_litellm
 from guard import verdict_of
 from tests.adapters import editing as piers
 from tests.adapters.editing import EDITED, OTHERS, PARAGRAPH, SERVED, editing, either_edit, either_way, gives_away

@@ -1,8 +1,8 @@
 import litellm
 import pytest
-from guard_litellm import Router
 
 from guard import verdict_of
+from guard_litellm import Router
 from tests.adapters.litellm.support import (
     ABSTENTION,
     MESSAGES,

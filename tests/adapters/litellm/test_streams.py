@@ -1,12 +1,12 @@
 import asyncio
 import threading
 
-import guard_litellm
 import litellm
 import pytest
-from guard_litellm._objects import Tape, data_of, replied
 
+import guard_litellm
 from guard import Reply, Verdict, verdict_of
+from guard_litellm._objects import Tape, data_of, replied
 from tests.adapters.litellm.support import ABSTENTION, OBSERVE, OTHER_YEARS, POLICY, SAMPLES, judged, text_of, until
 from tests.provider import Fail, Raw, Say, chunks_of, event
 

@@ -5,7 +5,6 @@ import threading
 import time
 
 import guard_openai
-
 from tests.adapters.openai.responses_api import both_apis
 
 QUESTION = "In which year was the lighthouse built?"

@@ -5,7 +5,6 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import guard_openai
-
 from guard import verdict_of
 from tests.adapters.openai.support import connect, eventually, guard_threads, policy
 

@@ -8,12 +8,12 @@ import runpy
 from contextlib import AsyncExitStack
 from pathlib import Path
 
-import guard_openai
 import httpx
 import httpx2
 import openai
 import pytest
 
+import guard_openai
 from guard import InputError, PolicyError, verdict_of
 from tests.adapters.openai.support import ABSTENTION, CHAT, RESPONSE, SAMPLES, agree, connect, dispute, policy
 from tests.provider import Raw

@@ -3,13 +3,13 @@
 import asyncio
 import itertools
 
-import guard_openai
 import httpx2
 import openai
 import pytest
 import structlog
 from structlog.testing import capture_logs
 
+import guard_openai
 from guard import AssessmentError, Guard, verdict_of
 from tests.adapters.openai.responses_api import response_of
 from tests.adapters.openai.support import (

@@ -4,10 +4,10 @@ import asyncio
 import json
 import threading
 
-import guard_openai
 import openai
 import pytest
 
+import guard_openai
 from guard import verdict_of
 from tests.adapters.openai.responses_api import events_of, named, response_of
 from tests.adapters.openai.support import (
