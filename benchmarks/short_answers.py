@@ -12,20 +12,20 @@ from guard import Guard
 
 # These answers scatter most, so clustering them is slow.
 NQ_ROWS = 500
-HEADER = ["Set", "Rows", "Entropy AUROC", "Confidence AUROC"]
+HEADER = ["Set", "Rows (ranked)", "Entropy AUROC", "Confidence AUROC"]
 HEADER += ["Wrong, withheld", "Right, withheld", "Right, untouched", "Refusal", "No claim or question"]
 
 
 def measure(name: str, rows: list[Row], guard: Guard) -> list[Any]:
     progress = track(rows, description=name, console=Console(stderr=True), transient=True)
     scored = [(guard.score(row["question"], row["answer"], row["samples"]), row["correct"]) for row in progress]
-    # Both figures are ranked over the same rows: the claims that have samples and are not empty.
-    ranked = [(verdict, correct) for verdict, correct in scored if verdict.semantic_entropy is not None]
+    # Both figures are ranked over the same rows: those that have both.
+    ranked = [(v, correct) for v, correct in scored if v.semantic_entropy is not None and v.confidence is not None]
     labels = [correct for _, correct in ranked]
     right, wrong = ([verdict for verdict, correct in scored if correct == side] for side in (True, False))
     return [
         name,
-        len(rows),
+        f"{len(rows)} ({len(ranked)})",
         float(roc_auc_score(labels, [-(verdict.semantic_entropy or 0) for verdict, _ in ranked])),
         float(roc_auc_score(labels, [verdict.confidence for verdict, _ in ranked])),
         share([verdict.action != "forward" for verdict in wrong]),
