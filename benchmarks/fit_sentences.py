@@ -27,8 +27,8 @@ CONFLICTING = (
     *("verbatim*contradicted", "flipped*contradicted", "verbatim*flipped*contradicted", "verbatim*replaced"),
     *("topic*absent_number*contradicted", "topic*absent_name*contradicted"),
 )
-# The share of faithful answers that `balanced` may alter on the fitting half, which leaves room under 5% elsewhere.
-FALSE_ALARMS = 0.03
+# The share of faithful answers that `balanced` may alter in each set's fitting half; it leaves room under 5%.
+FALSE_ALARMS = 0.035
 
 
 class Sentence(NamedTuple):
@@ -100,27 +100,33 @@ def fit_unsupported(answers: list[list[Sentence]], changed: list[Features]) -> L
     return linear(UNSUPPORTED, fitted[0], fitted[1:])
 
 
-def fit_conflicting(answers: list[list[Sentence]], changed: list[Features]) -> Linear:
+def fit_conflicting(sets: list[list[list[Sentence]]], changed: list[Features]) -> Linear:
+    answers = [answer for answers in sets for answer in answers]
     clear = [sentence for answer in answers for sentence in answer if sentence.conflicting or not sentence.unsupported]
     values = matrix(CONFLICTING, [sentence.features for sentence in clear] + changed)
     labels = [sentence.conflicting for sentence in clear] + [True] * len(changed)
     weights = LogisticRegression(C=1, max_iter=1000).fit(values, labels).coef_[0]
-    faithful = [answer for answer in answers if not any(sentence.unsupported for sentence in answer)]
-    worst = [(matrix(CONFLICTING, [sentence.features for sentence in answer]) @ weights).max() for answer in faithful]
+
+    def alarm_level(answers: list[list[Sentence]]) -> float:
+        faithful = [answer for answer in answers if not any(sentence.unsupported for sentence in answer)]
+        worst = [(matrix(CONFLICTING, [s.features for s in answer]) @ weights).max() for answer in faithful]
+        return float(np.quantile(worst, 1 - FALSE_ALARMS))
+
     altered_below = max(rule.when.confidence_below or 0 for rule in load_policy("balanced").rules)
-    return linear(CONFLICTING, logit(1 - altered_below) - np.quantile(worst, 1 - FALSE_ALARMS), weights)
+    return linear(CONFLICTING, logit(1 - altered_below) - max(map(alarm_level, sets)), weights)
 
 
 def main() -> None:
     data = data_parser(__doc__).parse_args().data
     remember_judged_pairs()
     sets = [contexts(data, name, held=False) for name in ("qa", "summary")]
-    answers = [answer for rows in sets for answer in labelled_answers(rows)]
+    labelled = [list(labelled_answers(rows)) for rows in sets]
+    answers = [answer for answers in labelled for answer in answers]
     changed = [features for rows in sets for features in changed_sentences(rows)]
     models = SentenceModels(
         true=fit_true(data),
         unsupported=fit_unsupported(answers, changed),
-        conflicting=fit_conflicting(answers, changed),
+        conflicting=fit_conflicting(labelled, changed),
     )
     ship("sentences.json", models)
 

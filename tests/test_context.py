@@ -49,6 +49,10 @@ def test_a_figure_from_the_question_is_checked_and_one_worked_out_from_the_conte
     )
 
 
+def test_a_tools_result_supports_an_answer_that_repeats_the_question(guard):
+    assert guard.score("What is 17 times 3?", "17 times 3 is 51.", context="51").spans[0].support > 0.5
+
+
 def test_a_bare_answer_is_read_with_its_question(guard):
     context = "The Harbour Bridge opened in 1932. It carries a railway."
     right, wrong = (

@@ -10,7 +10,7 @@ from guard.meaning.cascade import Cascade
 from guard.meaning.judge import Entailment
 from guard.meaning.passages import Passages, covered, initials, replacement, word_pairs
 from guard.meaning.statement import Statement
-from guard.text.claims import Part
+from guard.text.claims import Part, yes_or_no
 from guard.text.figures import Figure, figures, unmatched
 from guard.text.sentences import sentences
 from guard.text.units import UNITS
@@ -55,10 +55,8 @@ def _features(
     premise: Statement, claim: Statement, judged: Entailment | None, documents: Passages, asked: frozenset[str]
 ) -> dict[str, float]:
     judged = judged or Entailment(0, 0)
-    # To repeat the question's figure is to affirm it, unless the claim denies it.
-    echoed = (
-        frozenset(word for word in asked if not word[-1].isdigit()) if claim.words.isdisjoint(_NEGATIONS) else asked
-    )
+    # The question's own figures are given, unless a "yes" affirms them.
+    echoed = frozenset(word for word in asked if not word[-1].isdigit()) if yes_or_no(claim.text) == "yes" else asked
     words, named = claim.words - asked, specifics(claim.text) - echoed
     numbers = frozenset(word for word in named if word[-1].isdigit())
     # The same quantity in other units is nothing new, also where the claim itself converts it.
