@@ -17,7 +17,7 @@ from guard.meaning.judge import Judge
 from guard.policy.decision import Decision, decide, enact
 from guard.policy.schema import Policy, Rule
 from guard.sampling.pools import Drawn
-from guard.sampling.usable import finished, usable
+from guard.sampling.usable import comparable, usable
 from guard.signals.evidence import Evidence
 from guard.text.kind import kind_of
 from guard.text.markers import shipped_lookup
@@ -76,12 +76,13 @@ class Case:
             return Verdict(kind=kind, reason=NOT_A_CLAIM[kind])
         if not (served.tool_calls or without_reasoning(served.text)):
             return Verdict(confidence=0.0, reason="The answer is empty.")
-        outline = Outline.of(finished(served), self.prompt)
-        if outline.form == "open" and not outline.claims and not served.cut_off:
+        compared = comparable(served)
+        outline = Outline.of(compared, self.prompt)
+        if outline.form == "open" and not outline.claims:
             return Verdict(kind="no_claim", reason=NOT_A_CLAIM["no_claim"])
         drawn = yield Draw(self.policy.sampling.max_samples)
         found = usable(served, response_id, drawn)
-        evidence = Evidence(self.prompt, found.served, outline, found.samples, shipped_lookup(), self.judge, self.meter)
+        evidence = Evidence(self.prompt, compared, outline, found.samples, shipped_lookup(), self.judge, self.meter)
         try:
             figures = weigh(evidence, found.losses, bool(drawn.asked or self.policy.sampling.max_samples))
         except ModelError as error:

@@ -174,6 +174,18 @@ def test_a_fact_inside_an_open_reply_is_still_checked(guard, request_, served, o
     assert guard.score(request_, served, [other] * 5).action == "abstain"
 
 
+@pytest.mark.parametrize(
+    "code", [{"text": "```css\n.box {\n  margin:", "finish_reason": "length"}, "const f = (a) => {\n  return g(a);\n};"]
+)
+def test_code_that_is_cut_off_or_unfenced_is_not_judged_as_prose(guard, code):
+    assert guard.score("Write code to centre a box", code, ["Use flexbox."] * 3).kind == "no_claim"
+
+
+def test_an_answer_cut_off_in_its_first_sentence_is_compared_as_it_stands(guard):
+    verdict = guard.score("Which year?", {"text": "1890", "finish_reason": "length"}, ["1890"] * 3)
+    assert (verdict.rule, verdict.meanings[0].text) == ("confident", "1890")
+
+
 def test_the_judge_reads_at_most_five_pairs_a_sentence(guard, monkeypatch):
     read, pairs = NliJudge.read, []
     monkeypatch.setattr(NliJudge, "read", lambda self, new, meter: pairs.extend(new) or read(self, new, meter))

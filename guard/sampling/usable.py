@@ -13,8 +13,6 @@ from guard.text.sentences import whole_sentences
 
 @dataclass(frozen=True)
 class Usable:
-    served: Answer
-    """Without its unfinished sentence, if it was cut off."""
     samples: tuple[Answer, ...]
     received: int
     losses: str
@@ -38,7 +36,7 @@ def usable(served: Answer, served_id: str | None, drawn: Drawn) -> Usable:
         causes = "; ".join(sorted(set(drawn.failures)))
         lost[f"failed ({causes})" if causes else "missing"] = drawn.asked - received
     losses = ", ".join(f"{count} {flaw}" for flaw, count in sorted(lost.items()))
-    return Usable(finished(served), tuple(samples), received, losses)
+    return Usable(tuple(samples), received, losses)
 
 
 def _flaw(sample: Answer, served: Answer) -> str | None:
@@ -51,6 +49,12 @@ def _flaw(sample: Answer, served: Answer) -> str | None:
     if sample.cut_off and not (served.cut_off and finished(sample).text and finished(served).text):
         return "cut off"
     return None if sample.refused or sample.tool_calls or without_reasoning(sample.text) else "empty"
+
+
+def comparable(served: Answer) -> Answer:
+    """The served answer without its unfinished sentence, unless that is all it has."""
+    whole = finished(served)
+    return whole if whole.text else served
 
 
 def finished(answer: Answer) -> Answer:

@@ -16,6 +16,9 @@ _LAYOUT = re.compile(
     r"|^[ \t]*\*\*[^*\n.]+\*\*:?[ \t\r]*$(?=\s{1,8}(?:[-*+]|\d+\.) )",  # a bold line over a list
     re.MULTILINE,
 )
+_UNFENCED_CODE = re.compile(
+    r"^</?\w[^<]*>$|^<\w.*</\w+>$|\) ?(?:=> ?)?\{$|\);$|^(?:const|let|var|def|return|import) \S.*[^.]$"
+)
 _BOLD = re.compile(r"\*\*([^*\n]{1,200}?)(?<!:)\*\*(?!:)")
 _YES_OR_NO = re.compile(r"(?:\w+(?: \w+)?, )?(yes|no)(?:[,.!;]| [-–—]|$)", re.IGNORECASE)
 _CITATION = re.compile(
@@ -72,7 +75,7 @@ def yes_or_no(sentence: str) -> str | None:
 def _claims(text: str, written: str) -> bool:
     # A line that leads into a list claims something only by a figure: "It fell in 1989, for these reasons:".
     leads_in = written.endswith(":") and (written.lower().startswith("here") or not re.search(r"\d{3}|[$€£]\d", text))
-    return any(map(str.isalnum, text)) and not leads_in and not _FILLER.match(text)
+    return any(map(str.isalnum, text)) and not (leads_in or _FILLER.match(text) or _UNFENCED_CODE.search(written[:300]))
 
 
 def _is_chatter(text: str) -> bool:

@@ -44,7 +44,7 @@ _ASKS_FOR_FACT = re.compile(
     re.VERBOSE,
 )
 _TASK = re.compile(
-    r"""\b(?:re-?(?:write|word|phrase|factor)|paraphrase|condense|gist|proofread
+    r"""\b(?:re-?(?:write|word|phrase|factor)|paraphrase|condense|gist|recap|key\ points|proofread
     |shorten|simplify|polish|summari[sz]e|tl;?dr|translate
     |debug|implement|brainstorm|suggest|recommend)\b|\b(?:summary|tips?|advice|suggestions?|ideas)\b(?!\ of\ (?!th[ie]))
     |(?:^|[.!?:,]\s+|\b(?:you|please|me|now|and)\s+)(?:write|draft|compose|create|make|fix|edit|improve|correct|plan
@@ -96,7 +96,7 @@ _PERSONAL = re.compile(
     r"|\b(?i:je|mon|ich|meine?n?|puedo|debo|tengo|estoy|eu|meu|minha|posso|devo|mi[oa]?|мне|я)\b(?! [A-Z])|我|私"
 )
 _A_CHOICE = re.compile(r"\b(?:me|list|give|are) (?:\d+|t\w+|f\w+|some|a few) (?:\w+ )?(?:facts|examples|things|ways)\b")
-_ABOUT_A_PASTE = re.compile(r"^[^?]{0,80}\?\s[^?]{120}|^what (?:does|is) (?:this|that)\b.*\n")
+_ABOUT_A_PASTE = re.compile(r"^[^?]{0,80}\?\s[^?]{120}|^what (?:does|is) (?:this|that)\b.*[\n`]")
 # A request is told by its two ends; what lies between them is mostly a pasted document.
 _END_CHARS = 300
 
