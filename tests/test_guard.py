@@ -82,6 +82,17 @@ def test_every_way_in_gives_the_same_verdict(provider, guard):
     assert len({verdict.model_dump_json(exclude={"cost"}) for verdict in verdicts}) == 1
 
 
+def test_a_guard_that_scored_one_file_scores_the_next_as_a_fresh_one_does():
+    def scores(guard, records):
+        return [guard.score(*record).revealed().model_dump(exclude={"cost"}) for record in records]
+
+    first = [(QUESTION, "1887", YEARS), (QUESTION, "I don't know.", YEARS)]
+    second = [(QUESTION, "1887", ["1887"] * 3), ("How many towers has it?", "3", ["three", "4"])]
+    expected, used = scores(Guard(), second), Guard()
+    scores(used, first)
+    assert scores(used, second) == expected
+
+
 def test_a_greeting_costs_no_samples(provider, guard):
     provider.script = lambda request: "Hello! How can I help?"
     assert (guard.ask("Hi there!", **provider.params).verdict.kind, provider.samples) == ("no_claim", [])
