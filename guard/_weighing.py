@@ -35,7 +35,7 @@ def weigh(evidence: Evidence, losses: str, wanted_samples: bool) -> Verdict:
 
     gaps = [f"some samples could not be used ({losses})"] if losses and compared else []
     gaps += [*evidence.comparison.gaps, *_unread(evidence)]
-    lacking = wanted_samples and not compared and bool(outline.claims or outline.form != "open")
+    lacking = wanted_samples and not compared
     cause = "each took another step" if evidence.samples else losses or "none was given"
     status: Status = "unassessed" if confidence is None else "degraded" if gaps or lacking else "ok"
     figures = Verdict(

@@ -15,9 +15,9 @@ from guard.meaning.judge import Entailment
 from guard.meaning.passages import Passages, covered, replacement, word_pairs
 from guard.meaning.statement import Statement
 from guard.text.claims import Part, parts, yes_or_no
-from guard.text.figures import figures, unmatched
+from guard.text.figures import unmatched
 from guard.text.kind import declines
-from guard.text.words import content_words, normalise, specifics
+from guard.text.words import normalise, specifics
 
 PAIRS_A_SENTENCE = 5
 # A sample sentence that shares less than this of the words speaks of something else, and is not worth judging.
@@ -60,9 +60,8 @@ class SentenceComparison:
         self.claims = claims
         self._served = served
         self._cascade = cascade
-        self._asked = content_words(prompt.question)
-        self._given = figures(prompt.question)
-        self._figures = figures(served.text) if len(claims) <= _FEW_CLAIMS else []
+        # Statements work their words and figures out on first use, which a one-sentence answer never comes to.
+        self._question, self._whole = Statement(prompt.question), Statement(served.text)
         self._samples = sorted((sample for sample in samples if not sample.tool_calls), key=lambda s: s.text)
         self.gaps = sidestepped(len(samples) - len(self._samples), len(samples))
         self._texts = [None if declines(sample, prompt) else _passages(sample.text) for sample in self._samples]
@@ -125,12 +124,13 @@ class SentenceComparison:
     def _gives_another_figure(self, claim: Statement, sample: Passages) -> bool:
         """In place of the claim's year, code or amount, the sample has another. In a brief reply that is a rival."""
         theirs = [figure for statement in sample.statements for figure in statement.figures]
-        lacking = unmatched(unmatched(claim.figures, self._given), theirs)
-        rivals = {(figure.kind, figure.unit) for figure in unmatched(theirs, self._given + self._figures)}
+        lacking = unmatched(unmatched(claim.figures, self._question.figures), theirs)
+        known = self._question.figures + self._whole.figures
+        rivals = {(figure.kind, figure.unit) for figure in unmatched(theirs, known)}
         return any((f.kind, f.unit) in rivals and (f.unit or len(str(f.value)) > 2) for f in lacking)
 
     def _new(self, words: frozenset[str]) -> frozenset[str]:
-        return words - self._asked or words
+        return words - self._question.words or words
 
     def _stand_ins(self, claim: Statement, closest: list[Statement]) -> dict[Statement, Statement]:
         """For each related sample sentence, the one that the judge reads for it: itself, or the next in likeness."""

@@ -23,13 +23,15 @@ def usable(served: Answer, served_id: str | None, drawn: Drawn) -> Usable:
     # Replies to separate requests that share an id and a text are one reply. The choices of one are distinct.
     seen = {(served_id, served.shown)}
     samples, lost = [], Counter[str]()
+    trimmed_too = served.cut_off and not served.tool_calls and bool(finished(served).text)
     for completion in drawn.completions:
         for answer in completion.answers:
             cached = completion.id and (completion.id, answer.shown) in seen
-            if flaw := "from a cache" if cached else _flaw(answer, served):
-                lost[flaw] += 1
+            sample = "from a cache" if cached else _sample_or_flaw(answer, trimmed_too)
+            if isinstance(sample, str):
+                lost[sample] += 1
             else:
-                samples.append(finished(answer))
+                samples.append(sample)
         seen.update((completion.id, answer.shown) for answer in completion.answers)
     received = len(samples) + lost.total()
     if received < drawn.asked:
@@ -39,16 +41,15 @@ def usable(served: Answer, served_id: str | None, drawn: Drawn) -> Usable:
     return Usable(tuple(samples), received, losses)
 
 
-def _flaw(sample: Answer, served: Answer) -> str | None:
+def _sample_or_flaw(sample: Answer, served_was_trimmed: bool) -> Answer | str:
     if len(sample.shown) > MAX_ANSWER_CHARS:
         return "too long"
     if sample.finish_reason == "error":
         return "broken off"
-    if sample.cut_off and (served.tool_calls or sample.tool_calls):
-        return "cut off"
-    if sample.cut_off and not (served.cut_off and finished(sample).text and finished(served).text):
-        return "cut off"
-    return None if sample.refused or sample.tool_calls or without_reasoning(sample.text) else "empty"
+    if sample.cut_off:
+        whole = finished(sample) if served_was_trimmed and not sample.tool_calls else None
+        return whole if whole and whole.text else "cut off"
+    return sample if sample.refused or sample.tool_calls or without_reasoning(sample.text) else "empty"
 
 
 def comparable(served: Answer) -> Answer:

@@ -47,8 +47,8 @@ class Evidence:
         several = self.outline.form in {"account", "open"} or (
             self.outline.form == "result" and len(self.outline.claims) > 1
         )
-        claims, samples = (self.outline.claims, self.samples) if several else ((), ())
-        return SentenceComparison(self.prompt, self.served, claims, samples if claims else (), self._bare_cascade)
+        claims, samples = (self.outline.claims, self.samples) if several and self.outline.claims else ((), ())
+        return SentenceComparison(self.prompt, self.served, claims, samples, self._bare_cascade)
 
     @cached_property
     def grounding(self) -> dict[Part, dict[str, float]]:
