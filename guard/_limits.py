@@ -1,6 +1,8 @@
 """Sizes past which input is refused or left unread. docs/policies.md lists them."""
 
 MAX_SAMPLES = 200
+MAX_PANELISTS = 8
+MAX_PANEL_SAMPLES = 20
 MAX_ANSWER_CHARS = 100_000
 MAX_CLAIMS = 60
 MAX_CONTEXT_CHARS = 500_000

@@ -23,7 +23,10 @@ class Record(BaseModel):
     messages: list[dict[str, Any]] | None = None
     answer: Answer
     samples: list[Answer | None] | None = None
+    panel: dict[str, list[Answer | None] | Answer] | None = None
     context: str | list[str] | None = None
+    model: str | None = None
+    sampling: dict[str, Any] | None = None
 
     @model_validator(mode="after")
     def _has_a_prompt(self) -> Self:

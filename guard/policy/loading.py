@@ -12,12 +12,19 @@ from pydantic import ValidationError
 from guard._errors import PolicyError
 from guard._limits import MAX_EXTENDS, MAX_POLICY_BYTES
 from guard.policy.document import Document, Location, parse
-from guard.policy.schema import JudgeSettings, Policy, Rule, Sampling, When
+from guard.policy.schema import JudgeSettings, Panelist, Policy, Rule, Sampling, When
 
 PRESETS = ("balanced", "strict", "observe", "single-call")
 PolicyLike: TypeAlias = str | os.PathLike[str] | Policy | Mapping[str, Any]
 
-_SECTIONS: dict[str, Any] = {"": Policy, "sampling": Sampling, "judge": JudgeSettings, "rules": Rule, "when": When}
+_SECTIONS: dict[str, Any] = {
+    "": Policy,
+    "sampling": Sampling,
+    "panel": Panelist,
+    "judge": JudgeSettings,
+    "rules": Rule,
+    "when": When,
+}
 
 
 def load_policy(policy: PolicyLike | None = None) -> Policy:
@@ -57,6 +64,8 @@ def _resolve(document: Document, folder: Path, children: tuple[str, ...]) -> Pol
     data = own.model_dump(exclude_unset=True, exclude={"extends"})
     if "nli" in own.judge.model_fields_set and (folder / own.judge.nli).is_dir():
         data["judge"]["nli"] = str((folder / own.judge.nli).resolve())
+    if own.profile:
+        data["profile"] = os.path.abspath(folder / os.path.expanduser(own.profile))
     if own.extends is not None:
         place, identity = document.place(("extends",)), os.path.realpath(document.name)
         if identity in children or len(children) >= MAX_EXTENDS:

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self, TypeAlias
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema, model_validator
 
-from guard._limits import MAX_SAMPLES
+from guard._limits import MAX_PANEL_SAMPLES, MAX_PANELISTS, MAX_SAMPLES
 from guard._verdict import Action, Kind, Status
 
 
@@ -21,6 +21,8 @@ def _one_or_more(choices: Any) -> WithJsonSchema:
     one = {"enum": list(choices.__args__)}
     return WithJsonSchema({"anyOf": [one, {"type": "array", "items": one, "minItems": 1}]})
 
+
+Estimator: TypeAlias = Literal["graph_entropy", "kernel_entropy", "semantic_density", "lexical_similarity"]
 
 _AnyCase = BeforeValidator(_lower)
 _Share: TypeAlias = Annotated[float, Field(ge=0, le=1)]
@@ -82,6 +84,24 @@ class Rule(Section):
         return self
 
 
+class Panelist(Section):
+    """Another model, whose answers are set beside the served one. Its name alone will do."""
+
+    model: str = Field(min_length=1)
+    """A LiteLLM name, or local/<hub id or folder>."""
+    api_base: str | None = None
+    api_key_env: str | None = None
+    """The environment variable that holds its key, if not the provider's usual one."""
+
+
+_NamedPanelist: TypeAlias = Annotated[
+    Panelist,
+    BeforeValidator(
+        lambda value: {"model": value} if isinstance(value, str) else value, json_schema_input_type=str | Panelist
+    ),
+]
+
+
 class Sampling(Section):
     """How further answers are drawn."""
 
@@ -90,6 +110,10 @@ class Sampling(Section):
     """Of the samples alone. At 0 they would all be the same, which would read as certainty."""
     deadline_s: float = Field(default=30, gt=0, le=3600)
     """The longest that a caller waits for the verdict once its own answer is there."""
+    panel: tuple[_NamedPanelist, ...] = Field(default=(), max_length=MAX_PANELISTS)
+    """Other models that answer too. Prompts go only to the caller's model and to these."""
+    panel_samples: int = Field(default=2, ge=1, le=MAX_PANEL_SAMPLES)
+    """Answers drawn from each of them."""
     retries: int = Field(default=2, ge=0, le=10)
     start: Annotated[Literal["together", "after_first_token"], _AnyCase] = "together"
     """after_first_token lets a provider's prompt cache serve the samples."""
@@ -116,6 +140,10 @@ class Policy(Section):
     version: Annotated[Literal[1], BeforeValidator(lambda value: 1 if value == "1" else value)] = 1
     extends: str | None = None
     """A preset's name or a file. Mappings merge; a list, such as rules, replaces."""
+    profile: Annotated[str, Field(min_length=1)] | None = None
+    """A file that `guard calibrate` wrote, relative to this one."""
+    signals: tuple[Annotated[Estimator, _AnyCase], ...] = ()
+    """Further figures to work out for each verdict. Most of them need many more pairs judged."""
     mode: Annotated[Literal["enforce", "observe"], _AnyCase] = "enforce"
     """observe never changes a reply, and reports in `would` what the rules would have done."""
     background: bool = False

@@ -29,6 +29,10 @@ class Source(Generic[_Result]):
     """Parameters added to each sample, such as `stream_options`, until the provider refuses them."""
     skipped: str | None = None
     """Why the adapter will not see this request's answer. It is forwarded, marked unassessed with this reason."""
+    model: str | None = None
+    """The model's name, as LiteLLM writes it. A profile is checked against it."""
+    connection: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    """LiteLLM's `api_base` and `api_key` for this server, which a panelist of the same provider is reached with."""
 
 
 SyncSource: TypeAlias = Source[Completion]
