@@ -31,10 +31,12 @@ class Figure:
         if isinstance(self.value, str) or isinstance(other.value, str):
             return self.value == other.value
         if self.unit and other.unit and self.unit != other.unit:
+            if self.kind != other.kind:
+                return False
             # One of the two must be the other, rounded to the digits that it is written with.
             slack = min(max(self._rounding, other._rounding), _CONVERSION_TOLERANCE * abs(self._base))
             exact = math.log10(self.unit.scale / other.unit.scale).is_integer() if self.kind != "era" else True
-            return self.kind == other.kind and abs(self._base - other._base) <= max(1e-9, 0 if exact else 0.99 * slack)
+            return abs(self._base - other._base) <= max(1e-9, 0 if exact else 0.99 * slack)
         if {self.kind, other.kind} == {"share", "number"} and math.isclose(self._base, other._base):
             return True
         return _rounds_to(self.value, other.value) or _rounds_to(other.value, self.value)
