@@ -9,6 +9,7 @@ import typer
 from guard._errors import GuardError
 from guard.cli.ask import ask
 from guard.cli.check import check
+from guard.cli.record import record
 from guard.cli.score import score
 from guard.cli.terminal import configure_logging, report_error
 
@@ -19,7 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (ask, score, check):
+for command in (ask, score, record, check):
     app.command()(command)
 
 

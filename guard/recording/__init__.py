@@ -1,0 +1,1 @@
+"""Questions in, records out: what `guard record` does."""
