@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -9,68 +10,82 @@ from scipy.optimize import minimize
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.fitting import evidence_of, ship
-from benchmarks.recordings import Row, data_parser, part, remember_judged_pairs, sample_sets
-from guard.calibration.blend import Blends, hedging
+from benchmarks.recordings import Row, data_parser, part, remember_judged_pairs, sample_sets, with_panels
+from guard import Answer
+from guard._odds import logit
+from guard.calibration.blend import Blend, Blends, PanelBlend
 from guard.signals import measure
-from guard.signals.agreement import agreement
 from guard.signals.entropy import entropy
-from guard.signals.fit_to_question import fit_to_question
-from guard.signals.refusals import refusals
+from guard.signals.evidence import Evidence
+from guard.signals.verbal import hedging
 from guard.text.kind import kind_of
 from guard.text.markers import shipped_lookup
 
-RAISING = ("agreement", "entailment", "consistency", "overlap", "consensus")
-LOWERING = ("dissent", "refusal_rate", "misfit", "denial")
+RAISING = ("agreement", "entailment", "consistency", "overlap", "wording", "consensus")
+LOWERING = ("dissent", "refusal_rate", "misfit", "denial", "figure", "question_length", "answer_length")
+PANEL = ("panel_agreement", "panel_entailment", "panel_consistency", "panel_overlap", "panel_wording")
 SAMPLE_COUNTS = (1, 2, 3, 5, 10)
-RIDGE = {False: 3e-4, True: 1e-3}  # By `wordy`: there are far fewer answers in sentences to fit on.
+PANEL_ROWS = 600
+RIDGE = 3e-4
+# There are far fewer answers in sentences to fit on, so their weights are held near those of short answers.
+SENTENCE_RIDGE = 4e-3
 # The models behind the sentence sets are right on half of the questions, and those behind the short TriviaQA sets on
 # six in ten. This many log-odds put both blends on the same footing.
 SENTENCE_LENIENCE = 0.3
 
 
 class Example(NamedTuple):
+    correct: bool
     wordy: bool
     count: int
-    signals: list[float]
+    signals: dict[str, float]
 
 
-def examples(row: Row) -> list[Example]:
-    """The signals from the first 1, 2, 3, … samples of a row, if it is judged by its result."""
+def judged_by_result(row: Row) -> Evidence | None:
     samples = [text for text in row["samples"] if text.strip()]
     whole = evidence_of(row["question"], row["answer"], samples)
-    if not (samples and row["answer"].strip() and kind_of(whole.served, whole.prompt) == "claim"):
-        return []
-    found = []
-    for count in reversed(SAMPLE_COUNTS) if whole.outline.form in {"result", "derivation"} else ():
-        evidence = replace(whole, samples=whole.samples[:count])
-        signals = measure(evidence, (agreement, fit_to_question, refusals))
-        signed = [signals[name] for name in RAISING] + [-signals[name] for name in LOWERING]
-        found.append(Example(evidence.comparison.wordy, len(evidence.samples), signed))
-    return found
+    claims = samples and row["answer"].strip() and kind_of(whole.served, whole.prompt) == "claim"
+    return whole if claims and whole.outline.form in {"result", "derivation"} else None
 
 
-def fit_samples(sets: dict[str, list[Row]], wordy: bool) -> dict[str, object]:
-    """Logistic regression with non-negative weights. A set counts by the square root of its size.
-
-    Sets differ in how often the model is right at all, and in how strict their labels are, so each gets its own
-    prior while the weights are fitted. The result is then scaled to the sets with the most reliable labels.
-    """
-    data = [
-        (index, len(rows) ** -0.5, row["correct"], example.count, example.signals)
-        for index, rows in enumerate(sets.values())
+def examples(rows: list[Row]) -> list[Example]:
+    """The signals from the first 1, 2, 3, … samples of each row."""
+    return [
+        Example(row["correct"], whole.comparison.wordy, len(evidence.samples), measure(evidence))
         for row in rows
-        for example in examples(row)
-        if example.wordy == wordy
+        if (whole := judged_by_result(row))
+        for evidence in (replace(whole, samples=whole.samples[:count]) for count in reversed(SAMPLE_COUNTS))
+    ]
+
+
+def log_loss(log_odds: np.ndarray, correct: np.ndarray, share: np.ndarray | None = None) -> float:
+    return float(np.average(np.logaddexp(0, np.where(correct, -log_odds, log_odds)), weights=share))
+
+
+def fit_blend(sets: dict[str, list[Example]], verbal: float, short: Blend | None = None) -> Blend:
+    """Logistic regression with non-negative weights; given the short blend, the one for sentences.
+
+    A set counts by the square root of its size. Sets differ in how often the model is right at all, and in how strict
+    their labels are, so each gets its own prior while the weights are fitted. The result is then scaled to the sets
+    with the most reliable labels.
+    """
+    wordy = short is not None
+    data = [
+        (index, len(found) ** -0.5, e.correct, e.count, [e.signals[n] for n in RAISING + LOWERING])
+        for index, found in enumerate(sets.values())
+        for e in found
+        if e.wordy == wordy
     ]
     which, share, correct, counts, signals = (np.array(column) for column in zip(*data, strict=True))
+    signals[:, len(RAISING) :] *= -1
     size = signals.shape[1]
+    centre = np.array([*short.raising.values(), *short.lowering.values()]) if short else np.zeros(size)
 
     def loss(values: np.ndarray) -> float:
         half_trust, offset, weights, priors = values[0], values[1], values[2 : 2 + size], values[2 + size :]
         log_odds = priors[which] + counts / (counts + half_trust) * (offset + signals @ weights)
-        mean = np.average(np.logaddexp(0, np.where(correct, -log_odds, log_odds)), weights=share)
         # The signals are much alike; a light ridge keeps their weights from trading places between fits.
-        return float(mean + RIDGE[wordy] * weights @ weights)
+        return log_loss(log_odds, correct, share) + (SENTENCE_RIDGE if wordy else RIDGE) * sum((weights - centre) ** 2)
 
     bounds = [(0, None), (None, None), *[(0, None)] * size, *[(None, None)] * len(sets)]
     half_trust, _, *rest = minimize(loss, np.ones(len(bounds)), bounds=bounds).x
@@ -79,21 +94,49 @@ def fit_samples(sets: dict[str, list[Row]], wordy: bool) -> dict[str, object]:
     scale = LogisticRegression(C=1e4).fit(np.c_[trust, trust * (signals @ weights)][chosen], correct[chosen])
     offset, slope = scale.coef_[0]
     scaled = (slope * weights).round(3).tolist()
-    return {
-        "prior": round(scale.intercept_[0] + (SENTENCE_LENIENCE if wordy else 0), 3),
-        "half_trust": round(half_trust, 3),
-        "offset": round(offset, 3),
-        "raising": dict(zip(RAISING, scaled[: len(RAISING)], strict=True)),
-        "lowering": dict(zip(LOWERING, scaled[len(RAISING) :], strict=True)),
-    }
+    return Blend(
+        prior=round(scale.intercept_[0] + (SENTENCE_LENIENCE if wordy else 0), 3),
+        half_trust=round(half_trust, 3),
+        offset=round(offset, 3),
+        raising=dict(zip(RAISING, scaled[: len(RAISING)], strict=True)),
+        lowering=dict(zip(LOWERING, scaled[len(RAISING) :], strict=True)),
+        verbal=verbal,
+    )
 
 
-def fit_verbal(rows: list[Row]) -> float:
+def fit_panel(sets: dict[str, list[Row]], short: Blend) -> PanelBlend:
+    """Each model is the other's panel. As above, NQ has a prior of its own, and TriviaQA's is shipped."""
+    data = []
+    for name, rows in with_panels(sets).items():
+        for row in rows[:PANEL_ROWS]:
+            whole, (theirs,) = judged_by_result(row), row["panel"].values()
+            for own, count in ((2, 1), (2, 2), (10, 1), (10, 2)) if whole and all(map(str.strip, theirs[:2])) else ():
+                panel = [Answer(text=text) for text in theirs[:count]]
+                signals = measure(evidence := replace(whole, samples=whole.samples[:own], panel=panel))
+                alone = logit(short.confidence(signals, evidence.compared))
+                data.append((name.startswith("nq"), row["correct"], alone, count, [signals[n] for n in PANEL]))
+    strict, correct, alone, counts, signals = (np.array(column) for column in zip(*data, strict=True))
+
+    def loss(values: np.ndarray) -> float:
+        half_trust, own, offset, prior, lower, weights = *values[:5], values[5:]
+        log_odds = prior + lower * strict + own * alone + counts / (counts + half_trust) * (offset + signals @ weights)
+        return log_loss(log_odds, correct) + RIDGE * weights @ weights
+
+    bounds = [(0, None), (0, None), *[(None, None)] * 3, *[(0, None)] * len(PANEL)]
+    half_trust, own, offset, prior, _, *weights = (
+        minimize(loss, np.ones(len(bounds)), bounds=bounds).x.round(3).tolist()
+    )
+    raising = dict(zip(PANEL, weights, strict=True))
+    return PanelBlend(half_trust=half_trust, offset=offset, raising=raising, prior=prior, own=own)
+
+
+def fit_verbal(data: Path) -> float:
     """What a hedge says beyond the samples' entropy, on the one set whose answers often hedge."""
-    rows, lookup = [row for row in rows if row["correct"] is not None], shipped_lookup()
+    rows = [row for row in part(data / "hedges/simpleqa-gpt5-mini.jsonl", held=False) if row["correct"] is not None]
+    lookup = shipped_lookup()
     features = [
         [
-            (hedging(lookup.value(marker.phrase for marker in lookup.find(row["answer"], row["question"])))),
+            -hedging(lookup.value(marker.phrase for marker in lookup.find(row["answer"], row["question"]))),
             entropy(list(Counter(row["meaning_ids"]).values())),
         ]
         for row in rows
@@ -104,10 +147,10 @@ def fit_verbal(rows: list[Row]) -> float:
 def main() -> None:
     data = data_parser(__doc__).parse_args().data
     remember_judged_pairs()
-    verbal = fit_verbal(part(data / "hedges/simpleqa-gpt5-mini.jsonl", held=False))
-    sets = sample_sets(data, held=False)
-    fitted = {name: {**fit_samples(sets, name == "sentence"), "verbal": verbal} for name in ("short", "sentence")}
-    ship("weights.json", Blends.model_validate(fitted))
+    sets, verbal = sample_sets(data, held=False), fit_verbal(data)
+    found = {name: examples(rows) for name, rows in sets.items()}
+    short = fit_blend(found, verbal)
+    ship("weights.json", Blends(short=short, sentence=fit_blend(found, verbal, short), panel=fit_panel(sets, short)))
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ def evidence_of(question: str, answer: str, samples: Sequence[str] = (), context
     prompt, served = Prompt.of(question, context), Answer(text=answer)
     answers = [Answer(text=text) for text in samples]
     judge = judge_for(Policy().judge)
-    return Evidence(prompt, served, Outline.of(served, prompt), answers, shipped_lookup(), judge, Meter(3600))
+    return Evidence(prompt, served, Outline.of(served, prompt), shipped_lookup(), judge, Meter(3600), answers)
 
 
 def ship(name: str, fitted: BaseModel) -> None:

@@ -5,6 +5,7 @@ import json
 import logging
 import sqlite3
 from collections.abc import Iterator, MutableMapping, Sequence
+from itertools import permutations, product
 from pathlib import Path
 from typing import Any
 
@@ -50,6 +51,16 @@ def sample_sets(data: Path, *, held: bool) -> dict[str, list[Row]]:
     if not paths:
         raise SystemExit(f"{data}/samples holds no recordings. docs/measurements.md says which are needed.")
     return {path.stem: part(path, held=held) for path in paths}
+
+
+def with_panels(sets: dict[str, list[Row]]) -> dict[str, list[Row]]:
+    """The questions that both Llama 2 and Mistral answered, each with the other's samples as its panel."""
+    found = {}
+    for topic, (own, other) in product(("nq", "triviaqa"), permutations(("llama2-7b", "mistral-7b"))):
+        theirs = {row["id"]: row["samples"] for row in sets[f"{topic}-{other}"]}
+        rows = sets[f"{topic}-{own}"]
+        found[f"{topic}-{own}"] = [{**row, "panel": {other: theirs[row["id"]]}} for row in rows if row["id"] in theirs]
+    return found
 
 
 def table(header: list[str], rows: list[list[Any]]) -> str:

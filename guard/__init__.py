@@ -5,11 +5,12 @@ The names listed here are the public API. The modules and subpackages beneath ar
 
 from guard._answer import Answer, Completion, ToolCall
 from guard._assessment import Assessment, AsyncAssessment
-from guard._errors import AssessmentError, GuardError, InputError, ModelError, PolicyError, Withheld
+from guard._errors import AssessmentError, GuardError, InputError, ModelError, PolicyError, ProfileError, Withheld
 from guard._field import uncertainty_field, verdict_of
 from guard._guard import Guard
 from guard._meter import Deadline
 from guard._verdict import Cost, Meaning, Reply, Span, Verdict
+from guard.calibration.profile import Profile, ProfileLike, load_profile
 from guard.policy.loading import PolicyLike, load_policy
 from guard.policy.schema import Policy
 from guard.sampling.remote import litellm_attempt
@@ -31,6 +32,9 @@ __all__ = [
     "Policy",
     "PolicyError",
     "PolicyLike",
+    "Profile",
+    "ProfileError",
+    "ProfileLike",
     "Reply",
     "Source",
     "Span",
@@ -39,6 +43,7 @@ __all__ = [
     "Withheld",
     "litellm_attempt",
     "load_policy",
+    "load_profile",
     "uncertainty_field",
     "verdict_of",
 ]

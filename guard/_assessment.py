@@ -13,9 +13,9 @@ from guard._loop import Case, Loop, advance
 from guard._meter import Meter
 from guard._verdict import Reply, Verdict
 from guard.policy.schema import Policy
+from guard.sampling.draws import TaskDraws, ThreadDraws
 from guard.sampling.endpoints import endpoint
 from guard.sampling.params import provider_runs_tools
-from guard.sampling.pools import TaskPool, ThreadPool
 from guard.sampling.source import AsyncSource, Source, SyncSource
 from guard.text.kind import invites_no_claim
 
@@ -24,7 +24,7 @@ _background_tasks: set[asyncio.Task[None]] = set()
 
 
 class _Assessing:
-    _pool: ThreadPool | TaskPool
+    _draws: ThreadDraws | TaskDraws
 
     def __init__(self, case: Case, source: Source[Any], report: Callable[[Case, Answer, Verdict], None]) -> None:
         self._case = case.skipping(_reason_to_skip(case.policy, source))
@@ -43,7 +43,7 @@ class _Assessing:
         """Say that the served answer has begun to arrive."""
         # Small talk is rarely judged, so its samples are drawn only if the reply turns out to be a claim.
         if not (self._case.skipped or self._endpoint.wary or invites_no_claim(self._case.prompt)):
-            self._pool.request(self._case.policy.sampling.max_samples)
+            self._draws.request(self._case.policy.sampling.max_samples)
 
     def _enter(self) -> None:
         if self._case.policy.sampling.start == "together":
@@ -67,11 +67,11 @@ class _Assessing:
 class Assessment(_Assessing):
     """Entering sends the samples, `finish` judges each served answer, and leaving cancels what is left."""
 
-    _pool: ThreadPool
+    _draws: ThreadDraws
 
     def __init__(self, case: Case, source: SyncSource, report: Callable[[Case, Answer, Verdict], None]) -> None:
         super().__init__(case, source, report)
-        self._pool = ThreadPool(source, case.policy.sampling, case.meter)
+        self._draws = ThreadDraws(source, case.prompt.messages, case.policy.sampling, case.meter)
         self._later: list[tuple[Answer, Loop]] = []
 
     def __enter__(self) -> Self:
@@ -111,7 +111,7 @@ class Assessment(_Assessing):
     def _drive(self, answer: Answer, loop: Loop) -> Reply:
         step = advance(loop, None)
         while not isinstance(step, Reply):
-            step = advance(loop, self._pool.collect(step.total))
+            step = advance(loop, self._draws.collect(step.total))
         self._report(self._case, answer, step.verdict)
         return step
 
@@ -119,11 +119,11 @@ class Assessment(_Assessing):
 class AsyncAssessment(_Assessing):
     """The same for asyncio. The judge works on a thread, so the event loop stays free."""
 
-    _pool: TaskPool
+    _draws: TaskDraws
 
     def __init__(self, case: Case, source: AsyncSource, report: Callable[[Case, Answer, Verdict], None]) -> None:
         super().__init__(case, source, report)
-        self._pool = TaskPool(source, case.policy.sampling, case.meter)
+        self._draws = TaskDraws(source, case.prompt.messages, case.policy.sampling, case.meter)
         self._later: list[tuple[Answer, Loop]] = []
 
     async def __aenter__(self) -> Self:
@@ -158,12 +158,12 @@ class AsyncAssessment(_Assessing):
                 await self._drive(answer, loop)
         finally:
             self._meter.cancel()
-            await self._pool.cancel()
+            await self._draws.cancel()
 
     async def _drive(self, answer: Answer, loop: Loop) -> Reply:
         step = await asyncio.to_thread(advance, loop, None)
         while not isinstance(step, Reply):
-            step = await asyncio.to_thread(advance, loop, await self._pool.collect(step.total))
+            step = await asyncio.to_thread(advance, loop, await self._draws.collect(step.total))
         self._report(self._case, answer, step.verdict)
         return step
 

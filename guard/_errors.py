@@ -11,6 +11,10 @@ class PolicyError(GuardError, ValueError):
     """A policy cannot be found, read or understood."""
 
 
+class ProfileError(GuardError, ValueError):
+    """A profile cannot be found, read or fitted."""
+
+
 class InputError(GuardError, ValueError):
     """A prompt, answer or record is malformed or past a limit."""
 

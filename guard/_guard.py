@@ -2,29 +2,27 @@
 
 import asyncio
 import inspect
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeAlias
-
-from pydantic import ValidationError
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from guard._answer import Answer, Completion
 from guard._assessment import Assessment, AsyncAssessment
 from guard._errors import InputError
-from guard._limits import MAX_ANSWER_CHARS, MAX_SAMPLES
-from guard._log import log_verdict, logger
+from guard._log import log_verdict, logger, warn_once
 from guard._loop import Case, advance
 from guard._meter import Meter
 from guard._prompt import Context, Messages, Prompt
+from guard._recorded import AnswerLike, Panel, as_answer, recorded
 from guard._verdict import Reply, Verdict
+from guard.calibration.profile import Profile, ProfileLike, Setup, load_profile
+from guard.calibration.scorer import Scorer, live_setup
 from guard.meaning.judges import judge_for
 from guard.policy.loading import PolicyLike, load_policy
 from guard.policy.schema import Policy
-from guard.sampling.models import ChatModel, chat_model, endpoint_key
+from guard.sampling.models import ChatModel, chat_model, source_of
 from guard.sampling.params import wants_structure
 from guard.sampling.pools import Drawn
 from guard.sampling.source import AsyncSource, Source, SyncSource
-
-AnswerLike: TypeAlias = str | Answer | Mapping[str, Any]
 
 # Recorded samples wait for no provider, so only a judge that hangs needs stopping.
 _SCORING_DEADLINE_S = 3600
@@ -34,14 +32,23 @@ class Guard:
     """Decides whether an answer is forwarded. It keeps nothing between requests; threads and tasks may share one."""
 
     def __init__(
-        self, policy: PolicyLike | None = None, *, on_verdict: Callable[[Verdict], object] | None = None
+        self,
+        policy: PolicyLike | None = None,
+        *,
+        profile: ProfileLike | None = None,
+        on_verdict: Callable[[Verdict], object] | None = None,
     ) -> None:
-        """`policy` is a preset's name, a file, a mapping or a Policy; by default GUARD_POLICY, or `balanced`."""
+        """`policy` is a preset's name, a file, a mapping or a Policy; by default GUARD_POLICY, or `balanced`.
+
+        `profile` is a file that `guard calibrate` wrote, and takes the place of the policy's own.
+        """
         if inspect.iscoroutinefunction(on_verdict):
             raise InputError("on_verdict is called, not awaited. Give a plain function, which may start a task.")
         self.policy: Policy = load_policy(policy)
         if "rules" not in self.policy.model_fields_set:
             logger().warning("policy_has_no_rules", advice="Nothing will be withheld. Add 'extends: balanced'.")
+        profile = profile or self.policy.profile
+        self.profile: Profile | None = load_profile(profile) if profile else None
         self._judge = judge_for(self.policy.judge)
         self._on_verdict = on_verdict
 
@@ -52,7 +59,7 @@ class Guard:
         """
         chat, params = _prepare(messages, model, params)
         chat.load()
-        with self.begin(messages, _source(chat, params), context=context) as assessment:
+        with self.begin(messages, source_of(chat, params, chat.complete), context=context) as assessment:
             served = chat.complete(params)
             return assessment.finish(_first_answer(served), served.id)
 
@@ -61,7 +68,7 @@ class Guard:
     ) -> Reply:
         chat, params = _prepare(messages, model, params)
         await asyncio.to_thread(chat.load)
-        async with self.abegin(messages, _async_source(chat, params), context=context) as assessment:
+        async with self.abegin(messages, source_of(chat, params, chat.acomplete), context=context) as assessment:
             served = await chat.acomplete(params)
             return await assessment.finish(_first_answer(served), served.id)
 
@@ -75,10 +82,10 @@ class Guard:
         **params: Any,
     ) -> Verdict:
         """Judge an answer that you already have, by drawing samples from the model that gave it."""
-        served = _answer(answer)
+        served = as_answer(answer)
         chat, params = _prepare(messages, model, params)
         chat.load()
-        with self.begin(messages, _source(chat, params), context=context) as assessment:
+        with self.begin(messages, source_of(chat, params, chat.complete), context=context) as assessment:
             return assessment.finish(served).verdict
 
     async def aassess(
@@ -90,30 +97,29 @@ class Guard:
         context: Context = None,
         **params: Any,
     ) -> Verdict:
-        served = _answer(answer)
+        served = as_answer(answer)
         chat, params = _prepare(messages, model, params)
         await asyncio.to_thread(chat.load)
-        async with self.abegin(messages, _async_source(chat, params), context=context) as assessment:
+        async with self.abegin(messages, source_of(chat, params, chat.acomplete), context=context) as assessment:
             return (await assessment.finish(served)).verdict
 
     def score(
-        self, question: Messages, answer: AnswerLike, samples: Sequence[AnswerLike] = (), *, context: Context = None
+        self,
+        question: Messages,
+        answer: AnswerLike,
+        samples: Sequence[AnswerLike] = (),
+        *,
+        context: Context = None,
+        panel: Panel | None = None,
+        model: str | None = None,
     ) -> Verdict:
-        """Judge an answer by all the samples that you already have. No chat model is called, unless it is the judge."""
-        if isinstance(samples, str | Mapping):
-            raise InputError("The samples must be a list of answers.")
-        if len(samples) > MAX_SAMPLES:
-            raise InputError(f"{len(samples):,} samples are more than the limit of {MAX_SAMPLES}. Keep fewer.")
-        served = _answer(answer)
-        drawn = Drawn(tuple(Completion((_answer(sample),)) for sample in samples), asked=len(samples))
-        case = Case(Prompt.of(question, context), self.policy, self._judge, Meter(_SCORING_DEADLINE_S))
-        case.meter.start()
-        loop = case.run(served)
-        step = advance(loop, None)
-        while not isinstance(step, Reply):
-            step = advance(loop, drawn)
-        self._report(case, served, step.verdict)
-        return step.verdict
+        """Judge an answer by all the samples that you already have. No chat model is called, unless it is the judge.
+
+        `panel` has other models' answers, by their names. `model` is checked against the profile's.
+        """
+        drawn = recorded(samples, panel)
+        case = self._recorded_case(Prompt.of(question, context), model, Setup(panel=tuple(panel or ())))
+        return self._replay(case, as_answer(answer), drawn)
 
     def begin(self, messages: Messages, source: SyncSource, *, context: Context = None) -> Assessment:
         """For adapters: a context to make the caller's own call in. See docs/architecture.md."""
@@ -123,12 +129,33 @@ class Guard:
         return AsyncAssessment(self._case(Prompt.of(messages, context), source), source, self._report)
 
     def warm_up(self) -> None:
-        """Load the judge now, not on the first request that needs it. Raises ModelError if it cannot be loaded."""
+        """Load the judge and the panel now, not on the first request. Raises ModelError if one cannot be loaded."""
         self._judge.load()
+        for panelist in self.policy.sampling.panel:
+            chat_model(panelist.model).load()
 
     def _case(self, prompt: Prompt, source: Source[Any]) -> Case:
+        scorer = self._scorer(source.model, live_setup(self.policy))
         meter = Meter(self.policy.sampling.deadline_s)
-        return Case(prompt, self.policy, self._judge, meter, wants_structure(source.params))
+        return Case(prompt, self.policy, self._judge, meter, scorer, wants_structure(source.params))
+
+    def _recorded_case(self, prompt: Prompt, model: str | None, setup: Setup) -> Case:
+        return Case(prompt, self.policy, self._judge, Meter(_SCORING_DEADLINE_S), self._scorer(model, setup))
+
+    def _replay(self, case: Case, served: Answer, drawn: Drawn) -> Verdict:
+        case.meter.start()
+        loop = case.run(served)
+        step = advance(loop, None)
+        while not isinstance(step, Reply):
+            step = advance(loop, drawn)
+        self._report(case, served, step.verdict)
+        return step.verdict
+
+    def _scorer(self, model: str | None, setup: Setup) -> Scorer:
+        scorer = Scorer.of(self.policy, self.profile, model, setup)
+        if scorer.mismatch:
+            warn_once("profile_mismatch", scorer.mismatch)
+        return scorer
 
     def _report(self, case: Case, served: Answer, verdict: Verdict) -> None:
         text = {"question": case.prompt.request, "answer": served.shown} if self.policy.log_text else {}
@@ -150,26 +177,5 @@ def _prepare(messages: Messages, model: str | None, params: dict[str, Any]) -> t
     return chat_model(model), {**params, "messages": list(prompt.messages)}
 
 
-def _source(chat: ChatModel, params: dict[str, Any]) -> SyncSource:
-    return Source(endpoint_key(chat, params), params, chat.complete, chat.takes_n)
-
-
-def _async_source(chat: ChatModel, params: dict[str, Any]) -> AsyncSource:
-    return Source(endpoint_key(chat, params), params, chat.acomplete, chat.takes_n)
-
-
 def _first_answer(completion: Completion) -> Answer:
     return completion.answers[0] if completion.answers else Answer(text="")
-
-
-def _answer(given: AnswerLike) -> Answer:
-    try:
-        answer = Answer.model_validate(given)
-    except ValidationError as error:
-        raise InputError(
-            f"An answer must be text, or a mapping with 'text' and, if known, 'finish_reason' and 'logprobs' "
-            f"({error.errors()[0]['msg']})."
-        ) from None
-    if len(answer.shown) > MAX_ANSWER_CHARS:
-        raise InputError(f"An answer of {len(answer.shown):,} characters is past the limit of {MAX_ANSWER_CHARS:,}.")
-    return answer

@@ -1,6 +1,7 @@
 """One structured event a verdict. As a library we configure no logging."""
 
 import logging
+from functools import lru_cache
 from typing import Any
 
 import structlog
@@ -13,6 +14,7 @@ _FIELDS = {
     "kind",
     "confidence",
     "status",
+    "calibrated",
     "rule",
     "error",
     "semantic_entropy",
@@ -30,6 +32,12 @@ def logger() -> Any:
         processors=[structlog.stdlib.filter_by_level, structlog.processors.KeyValueRenderer(key_order=["event"])],
         wrapper_class=structlog.stdlib.BoundLogger,
     )
+
+
+@lru_cache(maxsize=256)
+def warn_once(event: str, advice: str) -> None:
+    """For what would otherwise be logged with every request."""
+    logger().warning(event, advice=advice)
 
 
 def log_verdict(verdict: Verdict, **text: str) -> None:

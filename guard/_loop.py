@@ -13,14 +13,14 @@ from guard._prompt import Prompt
 from guard._reasons import NOT_A_CLAIM
 from guard._verdict import Reply, Verdict
 from guard._weighing import weigh
+from guard.calibration.scorer import Scorer
 from guard.meaning.judge import Judge
 from guard.policy.decision import Decision, decide, enact
 from guard.policy.schema import Policy, Rule
 from guard.sampling.pools import Drawn
-from guard.sampling.usable import comparable, usable
+from guard.sampling.usable import Usable, comparable, usable
 from guard.signals.evidence import Evidence
 from guard.text.kind import kind_of
-from guard.text.markers import shipped_lookup
 from guard.text.markup import without_reasoning
 from guard.text.outline import Outline
 
@@ -52,6 +52,7 @@ class Case:
     policy: Policy
     judge: Judge
     meter: Meter
+    scorer: Scorer
     structured: bool = False
     skipped: str | None = None
     """Why the request is not assessed, if that is on purpose."""
@@ -64,11 +65,12 @@ class Case:
             figures, decision = Verdict(status="unassessed", reason=self.skipped), Decision(Rule(then="forward"))
         else:
             figures = yield from self._examine_safely(served, response_id)
-            decision = decide(self.policy, figures)
+            decision = decide(self.policy, figures, self.scorer.floor)
         figures = figures.model_copy(update={"cost": self.meter.cost()})
         return replace(enact(self.policy, decision, figures, served, self.structured), original=served.text)
 
-    def _examine(self, served: Answer, response_id: str | None) -> Generator[Draw, Drawn, Verdict]:
+    def claim(self, served: Answer) -> Evidence | Verdict:
+        """The answer as a claim with no samples yet; or its verdict, where samples could not change that."""
         if len(served.shown) > MAX_ANSWER_CHARS:
             return _failed(f"The answer is longer than the {MAX_ANSWER_CHARS:,} characters that the guard reads.")
         kind = kind_of(served, self.prompt)
@@ -80,14 +82,29 @@ class Case:
         outline = Outline.of(compared, self.prompt)
         if outline.form == "open" and not outline.claims:
             return Verdict(kind="no_claim", reason=NOT_A_CLAIM["no_claim"])
-        drawn = yield Draw(self.policy.sampling.max_samples)
-        found = usable(served, response_id, drawn)
-        evidence = Evidence(self.prompt, compared, outline, found.samples, shipped_lookup(), self.judge, self.meter)
+        wanted = bool(self.policy.sampling.max_samples)
+        return Evidence(
+            self.prompt, compared, outline, self.scorer.lookup, self.judge, self.meter, wanted_samples=wanted
+        )
+
+    def _examine(self, served: Answer, response_id: str | None) -> Generator[Draw, Drawn, Verdict]:
+        claim = self.claim(served)
+        if isinstance(claim, Verdict):
+            return claim
+        found = usable(served, response_id, (yield Draw(self.policy.sampling.max_samples)))
+        evidence = with_samples(claim, found)
         try:
-            figures = weigh(evidence, found.losses, bool(drawn.asked or self.policy.sampling.max_samples))
+            figures = weigh(evidence, self.scorer.estimate(evidence), found.why_none)
         except ModelError as error:
             figures = _failed(str(error))
-        return figures.model_copy(update={"samples_used": found.received})
+        promise = self.scorer.guarantee if figures.calibrated else None
+        return figures.model_copy(
+            update={
+                "samples_used": found.received,
+                "guarantee": promise.max_error if promise else None,
+                "reason": " ".join(filter(None, [figures.reason, self.scorer.mismatch])),
+            }
+        )
 
     def _examine_safely(self, served: Answer, response_id: str | None) -> Generator[Draw, Drawn, Verdict]:
         try:
@@ -100,6 +117,11 @@ class Case:
             return _failed(
                 f"The guard failed on this answer ({type(error).__name__} in {place.name}). Please report it."
             )
+
+
+def with_samples(claim: Evidence, found: Usable) -> Evidence:
+    wanted = claim.wanted_samples or bool(found.samples or found.losses)
+    return replace(claim, samples=found.samples, panel=found.panel, wanted_samples=wanted, losses=found.gaps)
 
 
 def _failed(error: str) -> Verdict:

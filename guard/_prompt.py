@@ -1,5 +1,6 @@
 """The request, as the guard reads it."""
 
+import hashlib
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -53,6 +54,12 @@ class Prompt:
         if asking:
             return asking[-1][-_QUESTION_CHARS:]
         return re.sub(r"^\S*\s", "", self.request[-_QUESTION_CHARS:])
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A short hash of the conversation's text."""
+        texts = [text_of(message.get("content")) for message in self.messages]
+        return hashlib.sha256(ascii([*texts, self.given_context]).encode()).hexdigest()[:12]
 
     @cached_property
     def purpose(self) -> Purpose:

@@ -12,10 +12,13 @@ NOT_A_CLAIM = {
 }
 
 
-def reason_for(figures: Verdict, form: Form, samples: int, gaps: Sequence[str]) -> str:
+def reason_for(figures: Verdict, form: Form, samples: int, panel: int, gaps: Sequence[str]) -> str:
     if figures.confidence is None and figures.error:
         return figures.error
-    clauses = _of_samples(figures, form, samples) if samples else [_without_samples(figures)]
+    clauses = _of_samples(figures, form, samples) if samples else [] if panel else [_without_samples(figures)]
+    if panel:
+        agreeing = round((figures.signals["panel_agreement"] or 0) * panel)
+        clauses.append(f"{agreeing} of {panel} answers of other models agree")
     if (figures.signals.get("context_conflict") or 0) > 0.45:
         clauses.append("the context appears to contradict it")
     sentence = "; ".join([", and ".join(clauses), *gaps])
@@ -41,7 +44,7 @@ def _without_samples(figures: Verdict) -> str:
     if figures.confidence is None:
         return "with no samples, nothing in the answer or its context shows how far to trust it"
     read = ["its context"] if "context_conflict" in figures.signals else []
-    read += ["its wording"] if figures.markers else []
+    read += ["its wording"] if figures.markers or figures.calibrated else []
     read += ["its token probabilities"] if "token_probability" in figures.signals else []
     return f"the answer was judged by {' and '.join(read)} alone" + (
         ", as no sample could be used" * bool(figures.error)

@@ -56,6 +56,7 @@ class Verdict(_Frozen):
     confidence: float | None = None
     status: Status = "ok"
     calibrated: bool = False
+    guarantee: float | None = None
     reason: str = ""
     rule: str | None = None
     error: str | None = None

@@ -5,6 +5,7 @@ import time
 from collections.abc import Mapping
 from typing import Any, get_args
 
+import openai
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import BaseMessage
 
@@ -47,10 +48,18 @@ class Call:
         self._copies: dict[frozenset[str], BaseChatModel] = {}
 
     def begin(self, guard: Guard) -> Assessment:
-        return guard.begin(conversation(self._messages), Source(self._key(), self._params, self._send))
+        return guard.begin(conversation(self._messages), self._source(self._send))
 
     def abegin(self, guard: Guard) -> AsyncAssessment:
-        return guard.abegin(conversation(self._messages), Source(self._key(), self._params, self._asend))
+        return guard.abegin(conversation(self._messages), self._source(self._asend))
+
+    def _source(self, send: Any) -> Source[Any]:
+        name = next((value for key in _NAMES if isinstance(value := self._params.get(key), str)), None)
+        client = self._fields.get("root_client")
+        if name and type(client) is openai.OpenAI:
+            connection = {"api_base": str(client.base_url), "api_key": client.api_key}
+            return Source(self._key(), self._params, send, model=f"openai/{name}", connection=connection)
+        return Source(self._key(), self._params, send, model=name)
 
     def _send(self, params: dict[str, Any], deadline: Deadline) -> Completion:
         limiter = self._model.rate_limiter

@@ -14,7 +14,7 @@ from langchain_core.messages import BaseMessage
 from langchain_core.outputs import ChatGeneration, ChatResult, LLMResult
 from langchain_core.runnables import Runnable
 
-from guard import Assessment, Guard, PolicyLike, Verdict, Withheld
+from guard import Assessment, Guard, PolicyLike, ProfileLike, Verdict, Withheld
 from guard_langchain._call import Call
 from guard_langchain._reading import answer_of, response_id
 from guard_langchain._runnables import unbound
@@ -38,13 +38,14 @@ class GuardCallback(BaseCallbackHandler):
         model: Runnable[LanguageModelInput, BaseMessage],
         policy: PolicyLike | None = None,
         *,
+        profile: ProfileLike | None = None,
         raise_on_withhold: bool = False,
         on_verdict: OnVerdict | None = None,
         max_verdicts: int = 1000,
     ) -> None:
         inner, _, _ = unbound(model)  # Whatever is bound comes with each run.
         self._model = inner.wrapped if isinstance(inner, Wrapper) else inner
-        self.guard = Guard(policy, on_verdict=on_verdict)
+        self.guard = Guard(policy, profile=profile, on_verdict=on_verdict)
         self.raise_on_withhold = raise_on_withhold
         self._verdicts: deque[Verdict] = deque(maxlen=max_verdicts)
         self._open: TTLCache[UUID, Assessment] = TTLCache(math.inf, _ABANDONED_AFTER_S)

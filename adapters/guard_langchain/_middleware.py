@@ -7,7 +7,7 @@ from typing import Any
 from langchain.agents.middleware import AgentMiddleware, AgentState, ModelRequest, ModelResponse, hook_config
 from langchain.agents.structured_output import StructuredOutputValidationError
 
-from guard import Guard, PolicyLike
+from guard import Guard, PolicyLike, ProfileLike
 from guard_langchain._model import GuardedChatModel
 from guard_langchain._reading import structured_withholding, withholding
 from guard_openai._settings import OnVerdict
@@ -20,9 +20,15 @@ class GuardMiddleware(AgentMiddleware[AgentState[Any], Any, Any]):
     List it last, so that it guards the model that other middleware has chosen.
     """
 
-    def __init__(self, policy: PolicyLike | None = None, *, on_verdict: OnVerdict | None = None) -> None:
+    def __init__(
+        self,
+        policy: PolicyLike | None = None,
+        *,
+        profile: ProfileLike | None = None,
+        on_verdict: OnVerdict | None = None,
+    ) -> None:
         super().__init__()
-        self.guard = Guard(policy, on_verdict=on_verdict)
+        self.guard = Guard(policy, profile=profile, on_verdict=on_verdict)
 
     def wrap_model_call(
         self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], ModelResponse[Any]]

@@ -13,7 +13,7 @@ from langchain_core.outputs import ChatGenerationChunk, ChatResult
 from langchain_core.runnables import Runnable
 from pydantic import Field
 
-from guard import Guard, PolicyLike, Reply
+from guard import Guard, PolicyLike, ProfileLike, Reply
 from guard_langchain import _unseen
 from guard_langchain._call import Call
 from guard_langchain._reading import answer_of, response_id, structured_withholding
@@ -41,11 +41,14 @@ class GuardedChatModel(Wrapper):
         model: Runnable[LanguageModelInput, BaseMessage],
         policy: PolicyLike | None = None,
         *,
+        profile: ProfileLike | None = None,
         on_verdict: OnVerdict | None = None,
         **fields: Any,
     ) -> None:
         """`model` may have tools or keywords bound. Other keywords are a chat model's own, such as `tags`."""
-        super().__init__(model, guard=fields.pop("guard", None) or Guard(policy, on_verdict=on_verdict), **fields)
+        super().__init__(
+            model, guard=fields.pop("guard", None) or Guard(policy, profile=profile, on_verdict=on_verdict), **fields
+        )
 
     def with_structured_output(
         self, schema: Any = None, *, include_raw: bool = False, **kwargs: Any

@@ -45,7 +45,8 @@ class _Assessor:
     def _source(self, served: object, send: Callable[[Json, Deadline], Any]) -> Source[Any]:
         self._answerer = self._request.answerer(served)
         params = self._request.params_for(served)
-        return Source(_key(params), params, send)
+        connection = {"api_base": params.get("api_base") or params.get("base_url"), "api_key": params.get("api_key")}
+        return Source(_key(params), params, send, model=params.get("model"), connection=connection)
 
 
 class Assessor(_Assessor):

@@ -7,24 +7,36 @@ from typing import Any
 
 import litellm
 
-from guard import PolicyLike
+from guard import PolicyLike, ProfileLike
 from guard_litellm._calls import aguarded, guarded
 from guard_litellm._request import Request
-from guard_openai._settings import OnVerdict, build_guard
+from guard_openai._settings import OnVerdict, Settings
 
 
-def completion(*args: Any, policy: PolicyLike | None = None, on_verdict: OnVerdict | None = None, **kwargs: Any) -> Any:
+def completion(
+    *args: Any,
+    policy: PolicyLike | None = None,
+    profile: ProfileLike | None = None,
+    on_verdict: OnVerdict | None = None,
+    **kwargs: Any,
+) -> Any:
     """`litellm.completion`, with a verdict on the response or the stream. `policy="off"` skips the guard."""
     request = _request(litellm.completion, args, kwargs)
-    return guarded(build_guard(policy, on_verdict), request, partial(litellm.completion, *args, **kwargs))
+    return guarded(Settings(policy, profile, on_verdict).guard, request, partial(litellm.completion, *args, **kwargs))
 
 
 async def acompletion(
-    *args: Any, policy: PolicyLike | None = None, on_verdict: OnVerdict | None = None, **kwargs: Any
+    *args: Any,
+    policy: PolicyLike | None = None,
+    profile: ProfileLike | None = None,
+    on_verdict: OnVerdict | None = None,
+    **kwargs: Any,
 ) -> Any:
     """`litellm.acompletion`, with a verdict on the response or the stream. `policy="off"` skips the guard."""
     request = _request(litellm.acompletion, args, kwargs)
-    return await aguarded(build_guard(policy, on_verdict), request, partial(litellm.acompletion, *args, **kwargs))
+    return await aguarded(
+        Settings(policy, profile, on_verdict).guard, request, partial(litellm.acompletion, *args, **kwargs)
+    )
 
 
 def _request(function: Callable[..., Any], args: Sequence[Any], kwargs: Mapping[str, Any]) -> Request:

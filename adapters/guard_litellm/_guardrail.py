@@ -11,12 +11,12 @@ from litellm.integrations.custom_guardrail import CustomGuardrail
 from litellm.types.guardrails import GuardrailEventHooks
 from litellm.types.utils import all_litellm_params
 
-from guard import PolicyLike
+from guard import PolicyLike, ProfileLike
 from guard_litellm._assessor import AsyncAssessor
 from guard_litellm._calls import aguarded
 from guard_litellm._request import Request
 from guard_litellm._streams import arelayed
-from guard_openai._settings import OnVerdict, build_guard
+from guard_openai._settings import OnVerdict, Settings
 from guard_openai._wire.data import mapping
 
 # These say how to reach the model, or what to send it. The proxy may set them for the client's key or team.
@@ -31,11 +31,16 @@ class UncertaintyGuardrail(CustomGuardrail):  # type: ignore[misc]
     """Guards the proxy's chat completions. Name it in the config as `guard_litellm.UncertaintyGuardrail`."""
 
     def __init__(
-        self, *, policy: PolicyLike | None = None, on_verdict: OnVerdict | str | None = None, **kwargs: Any
+        self,
+        *,
+        policy: PolicyLike | None = None,
+        profile: ProfileLike | None = None,
+        on_verdict: OnVerdict | str | None = None,
+        **kwargs: Any,
     ) -> None:
         """In a config file, `on_verdict` is the name of a function, as in `myapp.metrics.record`."""
         hook = pkgutil.resolve_name(on_verdict) if isinstance(on_verdict, str) else on_verdict
-        self._guard = build_guard(policy, hook)
+        self._guard = Settings(policy, profile, hook).guard
         defaults = {"event_hook": GuardrailEventHooks.post_call}
         super().__init__(**defaults | kwargs | {"supported_event_hooks": [GuardrailEventHooks.post_call]})
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import litellm
 
-from guard import Guard, PolicyLike
+from guard import Guard, PolicyLike, ProfileLike
 from guard_litellm._calls import aguarded, guarded
 from guard_litellm._request import Request
-from guard_openai._settings import OFF, OnVerdict, build_guard
+from guard_openai._settings import OnVerdict, Settings
 
 
 class Router:
@@ -18,14 +18,19 @@ class Router:
     """
 
     unguarded: Any
-    _guard: Guard | None
-    _on_verdict: OnVerdict | None
+    _guard_settings: Settings
 
     def __init__(
-        self, *args: Any, policy: PolicyLike | None = None, on_verdict: OnVerdict | None = None, **kwargs: Any
+        self,
+        *args: Any,
+        policy: PolicyLike | None = None,
+        profile: ProfileLike | None = None,
+        on_verdict: OnVerdict | None = None,
+        **kwargs: Any,
     ) -> None:
-        guard = build_guard(policy, on_verdict)
-        vars(self).update(_guard=guard, _on_verdict=on_verdict, unguarded=litellm.Router(*args, **kwargs))
+        settings = Settings(policy, profile, on_verdict)
+        _ = settings.guard  # A bad policy or profile is reported now, not on the first call.
+        vars(self).update(_guard_settings=settings, unguarded=litellm.Router(*args, **kwargs))
 
     def completion(
         self,
@@ -33,12 +38,13 @@ class Router:
         messages: list[Any],
         *,
         policy: PolicyLike | None = None,
+        profile: ProfileLike | None = None,
         on_verdict: OnVerdict | None = None,
         **kwargs: Any,
     ) -> Any:
-        """`policy` and `on_verdict` take the place of the router's for this call; `policy="off"` skips the guard."""
+        """The guard's arguments take the place of the router's for this call; `policy="off"` skips the guard."""
         call = partial(self.unguarded.completion, model=model, messages=messages, **kwargs)
-        return guarded(self._guard_for(policy, on_verdict), Request(call.keywords, self.unguarded), call)
+        return guarded(self._guard_for(policy, profile, on_verdict), Request(call.keywords, self.unguarded), call)
 
     async def acompletion(
         self,
@@ -47,11 +53,14 @@ class Router:
         stream: bool = False,
         *,
         policy: PolicyLike | None = None,
+        profile: ProfileLike | None = None,
         on_verdict: OnVerdict | None = None,
         **kwargs: Any,
     ) -> Any:
         call = partial(self.unguarded.acompletion, model=model, messages=messages, stream=stream, **kwargs)
-        return await aguarded(self._guard_for(policy, on_verdict), Request(call.keywords, self.unguarded), call)
+        return await aguarded(
+            self._guard_for(policy, profile, on_verdict), Request(call.keywords, self.unguarded), call
+        )
 
     def __getattr__(self, name: str) -> Any:
         if name == "unguarded":  # Not yet set, in a copy.
@@ -64,8 +73,7 @@ class Router:
         else:
             setattr(self.unguarded, name, value)
 
-    def _guard_for(self, policy: PolicyLike | None, on_verdict: OnVerdict | None) -> Guard | None:
-        if policy is None and on_verdict is None:
-            return self._guard
-        own = self._guard.policy if self._guard else OFF
-        return build_guard(own if policy is None else policy, on_verdict or self._on_verdict)
+    def _guard_for(
+        self, policy: PolicyLike | None, profile: ProfileLike | None, on_verdict: OnVerdict | None
+    ) -> Guard | None:
+        return self._guard_settings.changed(policy, profile, on_verdict or self._guard_settings.on_verdict).guard

@@ -14,13 +14,13 @@ import httpx2
 import openai
 from openai._models import FinalRequestOptions
 
-from guard import Completion, Deadline, Guard, PolicyLike
+from guard import Completion, Deadline, Guard, PolicyLike, ProfileLike
 from guard_openai import _http, _parsed
 from guard_openai._calls import AsyncCall, Call
 from guard_openai._guards import Guards
 from guard_openai._helpers import keep_verdicts
 from guard_openai._request import Request, prepare
-from guard_openai._settings import OnVerdict
+from guard_openai._settings import OnVerdict, Settings
 from guard_openai._wire.data import Json
 from guard_openai._wire.headers import POLICY
 from guard_openai._wire.sample import SampleReader
@@ -35,27 +35,30 @@ class _Guarded:
         self,
         *,
         policy: PolicyLike | None = None,
+        profile: ProfileLike | None = None,
         on_verdict: OnVerdict | None = None,
         _guards: Guards | None = None,
         **kwargs: Any,
     ) -> None:
         """Takes the SDK's arguments, and those of `guard.Guard`. With `policy="off"`, nothing is guarded."""
-        self._guards = _guards or Guards(policy, on_verdict)
+        self._guards = _guards or Guards(Settings(policy, profile, on_verdict))
         super().__init__(**kwargs)
 
     def copy(
         self,
         *,
         policy: PolicyLike | None = None,
+        profile: ProfileLike | None = None,
         on_verdict: OnVerdict | openai.NotGiven | None = openai.not_given,
         _extra_kwargs: Mapping[str, Any] = {},
         **kwargs: Any,
     ) -> Self:
         """A client that shares this one's connections, and its settings apart from those given."""
-        guards = self._guards
-        hook = guards.on_verdict if isinstance(on_verdict, openai.NotGiven) else on_verdict
-        if policy is not None or hook is not guards.on_verdict:
-            guards = Guards(guards.policy if policy is None else policy, hook)
+        own = self._guards.settings
+        settings = own.changed(
+            policy, profile, own.on_verdict if isinstance(on_verdict, openai.NotGiven) else on_verdict
+        )
+        guards = self._guards if settings is own else Guards(settings)
         copied: Self = self._sdk.copy(**kwargs, _extra_kwargs={**_extra_kwargs, "_guards": guards})
         return copied
 

@@ -3,22 +3,18 @@
 from functools import cache
 from importlib.resources import files
 
-from guard import Guard, PolicyError, PolicyLike
-from guard_openai._settings import OFF, OnVerdict, build_guard
+from guard import Guard, PolicyError
+from guard_openai._settings import OFF, Settings
 from guard_openai._wire.headers import POLICY
 
 
 class Guards:
     """A client's own guard, and those that its requests name in a header."""
 
-    def __init__(self, policy: PolicyLike | None, on_verdict: OnVerdict | None) -> None:
-        self.on_verdict = on_verdict
-        self._own = build_guard(policy, on_verdict)
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self._own = settings.guard
         self._presets: dict[str, Guard | None] = {}
-
-    @property
-    def policy(self) -> PolicyLike:
-        return self._own.policy if self._own else OFF
 
     def named(self, header: str | None) -> Guard | None:
         """None means that the request is not guarded."""
@@ -32,7 +28,7 @@ class Guards:
                 "For a policy file, use client.with_options(policy=...)."
             )
         if name not in self._presets:
-            self._presets[name] = build_guard(name, self.on_verdict)
+            self._presets[name] = self.settings.changed(name, None, self.settings.on_verdict).guard
         return self._presets[name]
 
 

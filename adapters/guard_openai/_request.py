@@ -71,12 +71,15 @@ class Request:
 
     def source(self, client: Any, send: Callable[[Json, Deadline], _Result]) -> Source[_Result]:
         settings = vars(client).copy()  # Another thread may add to them.
+        azure = isinstance(client, openai.AzureOpenAI | openai.AsyncAzureOpenAI)
         return Source(
             key=f"{client.base_url} {self.api.path} {self.params.get('model')} {account(settings, self.headers)}",
             params=self.api.sample_params(self.params),
             send=send,
             optional=self.api.usage_request if self.streams else {},
             skipped=_QUEUED if self.queued else None,
+            model=f"{'azure' if azure else 'openai'}/{self.params.get('model')}",
+            connection={} if azure else {"api_base": str(client.base_url), "api_key": client.api_key},
         )
 
     def sample(self, params: Mapping[str, Any], deadline: Deadline) -> FinalRequestOptions:

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from guard.calibration.blend import shipped_blends, sigmoid
+from guard._odds import sigmoid
+from guard.calibration.blend import shipped_blends
 from guard.calibration.linear import sentence_models, with_passage_means
 from guard.meaning.sentencewise import Reading, SentenceComparison
 from guard.text.claims import Part

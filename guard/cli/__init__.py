@@ -3,12 +3,15 @@
 import os
 import sys
 import warnings
+from collections.abc import Callable
 
 import typer
 
 from guard._errors import GuardError
 from guard.cli.ask import ask
+from guard.cli.calibrate import calibrate
 from guard.cli.check import check
+from guard.cli.eval import evaluate
 from guard.cli.record import record
 from guard.cli.score import score
 from guard.cli.terminal import configure_logging, report_error
@@ -20,8 +23,16 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (ask, score, record, check):
-    app.command()(command)
+COMMANDS: dict[str, Callable[..., None]] = {
+    "ask": ask,
+    "score": score,
+    "record": record,
+    "calibrate": calibrate,
+    "eval": evaluate,
+    "check": check,
+}
+for name, command in COMMANDS.items():
+    app.command(name)(command)
 
 
 def main() -> None:

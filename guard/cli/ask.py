@@ -8,7 +8,7 @@ import typer
 from guard._errors import GuardError, ModelError, first_line
 from guard.cli.display import show
 from guard.cli.judge import guard_with_working_judge
-from guard.cli.terminal import PolicyOption, VerboseOption, configure_logging
+from guard.cli.terminal import PolicyOption, ProfileOption, VerboseOption, configure_logging
 from guard.sampling.faults import status_of
 from guard.sampling.models import DEFAULT_MODEL
 
@@ -19,26 +19,27 @@ def ask(
     api_base: Annotated[str | None, typer.Option(metavar="URL", help="Where to reach the model.")] = None,
     system: Annotated[str | None, typer.Option(help="A system prompt.")] = None,
     policy: PolicyOption = "balanced",
+    profile: ProfileOption = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the verdict, with the reply's text added.")] = False,
     verbose: VerboseOption = False,
 ) -> None:
     """Get one guarded answer."""
     configure_logging(verbose)
-    guard = guard_with_working_judge(policy)
+    guard = guard_with_working_judge(policy, profile)
     messages = [{"role": "system", "content": system}, {"role": "user", "content": question}] if system else question
     try:
         reply = guard.ask(messages, model=model, **({"api_base": api_base} if api_base else {}))
     except GuardError:
         raise
     except Exception as error:
-        raise ModelError(_explain(error, model, api_base)) from error
+        raise ModelError(explain_failure(error, model, api_base)) from error
     if as_json:
         print(json.dumps({"text": reply.text, **reply.verdict.revealed().model_dump()}))
     else:
         show(reply)
 
 
-def _explain(error: Exception, model: str, api_base: str | None) -> str:
+def explain_failure(error: Exception, model: str, api_base: str | None) -> str:
     message, status = str(error).lower(), status_of(error)
     if "provider not provided" in message:
         return f"{model!r} names no provider. Write it as PROVIDER/NAME, such as openai/gpt-4o-mini or local/<hub id>."

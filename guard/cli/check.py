@@ -1,18 +1,23 @@
 """guard check"""
 
-import sys
 from typing import Annotated
 
 import typer
 
-from guard.cli.terminal import printable
-from guard.policy.description import describe, warnings
+from guard.calibration.profile import load_profile
+from guard.calibration.scorer import Scorer, live_setup
+from guard.cli.terminal import ProfileOption, printable, warn
+from guard.policy.description import describe, describe_profile, profile_warnings, warnings
 from guard.policy.loading import load_policy
 
 
-def check(policy: Annotated[str, typer.Argument(help="A preset's name or a YAML file.")]) -> None:
+def check(
+    policy: Annotated[str, typer.Argument(help="A preset's name or a YAML file.")], profile: ProfileOption = None
+) -> None:
     """Validate a policy, and say in words what it will do."""
     loaded = load_policy(policy)
-    print(printable("\n".join([f"{policy} is a valid policy.", *describe(loaded)])))
-    for warning in warnings(loaded):
-        print(f"warning: {warning}", file=sys.stderr)
+    fitted = load_profile(name) if (name := profile or loaded.profile) else None
+    lines = [f"{policy} is a valid policy.", *describe(loaded), *(describe_profile(fitted) if fitted else ())]
+    print(printable("\n".join(lines)))
+    for warning in warnings(loaded) + profile_warnings(loaded, Scorer.of(loaded, fitted, None, live_setup(loaded))):
+        warn(warning)

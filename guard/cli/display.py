@@ -41,6 +41,8 @@ def _decision(verdict: Verdict) -> Text:
     details = [
         verdict.would and f"would {verdict.would}",
         verdict.confidence is not None and f"confidence {verdict.confidence:.2f}",
+        verdict.calibrated and "calibrated",
+        verdict.guarantee is not None and f"error certified at most {100 * verdict.guarantee:g}%",
         verdict.status != "ok" and verdict.status,
         verdict.rule and printable(verdict.rule),
     ]

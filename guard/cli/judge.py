@@ -6,16 +6,16 @@ from guard._errors import GuardError, ModelError
 from guard._guard import Guard
 from guard._meter import Meter
 from guard.meaning.judge import Entailment, Judge, Pair
-from guard.policy.loading import load_policy
+from guard.policy.loading import PolicyLike, load_policy
 from guard.policy.schema import JudgeSettings
 
 
-def guard_with_working_judge(policy: str) -> Guard:
+def guard_with_working_judge(policy: PolicyLike, profile: str | None = None) -> Guard:
     # A command waits for its verdict, so nothing runs in the background.
-    guard = Guard(load_policy(policy).model_copy(update={"background": False}))
+    guard = Guard(load_policy(policy).model_copy(update={"background": False}), profile=profile)
     # The default judge is loaded only if a pair needs it. One that the user named is checked at once.
     if guard.policy.judge != JudgeSettings():
-        guard.warm_up()
+        guard._judge.load()
     guard._judge = _Fatal(guard._judge)
     return guard
 

@@ -14,7 +14,7 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from guard._errors import GuardError, InputError
 from guard._limits import MAX_SAMPLES
-from guard.cli.ask import _explain
+from guard.cli.ask import explain_failure
 from guard.cli.terminal import PolicyOption, printable, report_error
 from guard.policy.loading import load_policy
 from guard.recording.budget import Budget
@@ -139,7 +139,7 @@ def _record(
 def _cause(error: Exception) -> str:
     if isinstance(error, CallError):
         known = isinstance(error.cause, GuardError)
-        return str(error.cause) if known else _explain(error.cause, error.model, error.api_base)
+        return str(error.cause) if known else explain_failure(error.cause, error.model, error.api_base)
     return str(error) if isinstance(error, GuardError) else repr(error)
 
 

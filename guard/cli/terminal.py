@@ -3,6 +3,7 @@
 import logging
 import re
 import sys
+from collections.abc import Sequence
 from typing import Annotated
 
 import structlog
@@ -12,6 +13,7 @@ PolicyOption = Annotated[
     str,
     typer.Option(envvar="GUARD_POLICY", metavar="NAME|FILE", help="balanced, strict, observe, single-call, or a file."),
 ]
+ProfileOption = Annotated[str | None, typer.Option(metavar="FILE", help="A profile that `guard calibrate` wrote.")]
 VerboseOption = Annotated[bool, typer.Option("--verbose", "-v", help="Log each verdict to standard error.")]
 
 # Escape sequences and direction overrides would let a model's text rewrite the screen.
@@ -24,6 +26,17 @@ def printable(text: str) -> str:
 
 def report_error(message: str) -> None:
     print(f"error: {printable(' '.join(message.split()))}", file=sys.stderr)
+
+
+def warn(message: str) -> None:
+    print(f"warning: {printable(message)}", file=sys.stderr)
+
+
+def print_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    lines = [[printable(cell) for cell in line] for line in (header, *rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for first, *rest in lines:
+        print("  ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]).rstrip())
 
 
 def configure_logging(verbose: bool) -> None:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, BinaryIO, Self
+from typing import Any, BinaryIO, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
@@ -43,13 +43,26 @@ class Record(BaseModel):
         """The samples; a null stands for one that failed, and counts as an empty one."""
         return [sample or Answer(text="") for sample in self.samples or ()]
 
+    @property
+    def panel_answers(self) -> dict[str, list[Answer]]:
+        listed = {name: given if isinstance(given, list) else [given] for name, given in (self.panel or {}).items()}
+        return {name: [answer or Answer(text="") for answer in answers] for name, answers in listed.items() if answers}
+
+    @property
+    def temperature(self) -> float | None:
+        temperature = (self.sampling or {}).get("temperature")
+        return temperature if isinstance(temperature, int | float) else None
+
+
+_Record = TypeVar("_Record", bound=Record)
+
 
 @dataclass(frozen=True)
 class Line:
     number: int
     content: bytes
 
-    def record(self) -> Record:
+    def record(self, kind: type[_Record]) -> _Record:
         """Raises InputError, whose message goes after the line's number."""
         if len(self.content) > MAX_RECORD_BYTES:
             raise InputError(f"longer than a record may be ({MAX_RECORD_BYTES // 2**20} MiB).")
@@ -66,7 +79,7 @@ class Line:
             raise InputError("not a JSON object. Write one record a line, with no list around them.")
         try:
             # An exact key wins over one that differs from it in case alone.
-            return Record.model_validate({key.strip().lower(): value for key, value in data.items()} | data)
+            return kind.model_validate({key.strip().lower(): value for key, value in data.items()} | data)
         except ValidationError as error:
             raise InputError(_explain(error.errors()[0])) from None
 
@@ -87,6 +100,10 @@ def _explain(problem: Any) -> str:
         return f"the record has no {key!r}. Add it."
     if problem["type"] == "value_error":
         return f"the record {problem['ctx']['error']}. Add one."
+    if problem["loc"][:1] == ("panel",):
+        return "'panel' should map each model's name to a list of its answers."
+    if problem["type"].startswith("bool"):
+        return f"{key!r} should be true, false or null, not {str(problem['input'])[:40]!r}."
     if problem["type"] == "model_type":
         return f"{key!r} should be text, or an object with 'text'."
     return f"{key!r} {problem['msg'].removeprefix('Input ')}."

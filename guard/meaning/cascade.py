@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
 from guard._meter import Meter
 from guard.meaning.judge import Entailment, Judge, Pair
@@ -26,15 +27,28 @@ class Relation:
     def consistency(self) -> float:
         return 1 - (self.forward.contradicts + self.backward.contradicts) / 2
 
+    @property
+    def entailment(self) -> float:
+        return (self.forward.entails + self.backward.entails) / 2
+
+    @property
+    def closeness(self) -> float:
+        """P(entailment) + P(neutral) / 2, over both directions."""
+        return (self.entailment + self.consistency) / 2
+
+    @classmethod
+    def settled(cls, same: bool) -> Self:
+        return cls(_SETTLED[same], _SETTLED[same])
+
 
 class Cascade:
     """Relates the answers to one question, and asks the judge about no pair twice."""
 
-    def __init__(self, question: str, judge: Judge, meter: Meter) -> None:
+    def __init__(self, question: str, judge: Judge, meter: Meter, judged: dict[Pair, Entailment] | None = None) -> None:
         self.question = Statement(question)
         self._judge = judge
         self._meter = meter
-        self._read: dict[Pair, Entailment] = {}
+        self._read = {} if judged is None else judged
 
     def relate(self, pairs: Sequence[tuple[Statement, Statement]]) -> list[Relation]:
         """Both directions of each pair, unless the first is a contradiction."""

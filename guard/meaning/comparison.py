@@ -7,7 +7,7 @@ from guard._answer import Answer
 
 
 class Match(NamedTuple):
-    """How far one sample bears the served answer out. docs/signals.md defines the four scores."""
+    """How far one sample bears the served answer out. docs/signals.md defines the five scores."""
 
     key: Hashable
     """Equal for samples that are worded alike; None for one that declines."""
@@ -15,10 +15,11 @@ class Match(NamedTuple):
     entailment: float
     consistency: float
     overlap: float
+    wording: float
 
     @classmethod
     def of(cls, key: Hashable, score: float) -> Self:
-        return cls(key, float(score == 1), score, score, score)
+        return cls(key, float(score == 1), score, score, score, score)
 
 
 DECLINED = Match.of(None, 0.0)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import dropwhile, takewhile
+from itertools import combinations, dropwhile, takewhile
 
 from guard._answer import Answer
 from guard._prompt import Prompt
@@ -51,6 +51,18 @@ class ProseComparison:
         )
         return largest_first(groups, [answer for statement, answer in everyone if statement is None])
 
+    def relations(self, served_only: bool) -> list[list[Relation]]:
+        """The served answer and each sample against them all. Samples that decline mean the same as each other."""
+        distinct = list(dict.fromkeys([self._statement, *self._distinct]))
+        pairs = [pair for pair in combinations(distinct, 2) if not served_only or pair[0] == self._statement]
+        found: dict[frozenset[Statement | None], Relation]
+        found = dict(zip(map(frozenset, pairs), self._cascade.relate(pairs), strict=True))
+        everyone = [self._statement, *self._statements]
+        return [
+            [found.get(frozenset((one, other))) or Relation.settled(one == other) for other in everyone]
+            for one in everyone[: 1 if served_only else None]
+        ]
+
     @cached_property
     def _statement(self) -> Statement:
         return Statement(result(self._served.text, self._prompt.question, self._derived))
@@ -82,11 +94,13 @@ class ProseComparison:
         return frozenset(takewhile(new.__contains__, from_first))
 
     def _match(self, sample: Statement, relation: Relation) -> Match:
+        shared = word_overlap(self._statement.words, sample.words, self._cascade.question.words)
         if relation.same:
-            return Match.of(sample.key, 1.0)
-        overlap = word_overlap(self._statement.words, sample.words, self._cascade.question.words)
-        if self._point:
-            # "Born in Málaga" bears out "born in Málaga, in 1881", though it shares few of its words.
-            overlap = (overlap + covered(self._point, sample.words)) / 2
+            return Match(sample.key, 1.0, 1.0, 1.0, 1.0, 1.0 if sample.key == self._statement.key else shared)
+        # "Born in Málaga" bears out "born in Málaga, in 1881", though it shares few of its words.
+        overlap = (shared + covered(self._point, sample.words)) / 2 if self._point else shared
         # Shared words count only as far as they do not contradict: "is safe" and "is not safe" share most.
-        return Match(sample.key, 0.0, relation.forward.entails, relation.consistency, overlap * relation.consistency)
+        consistency = relation.consistency
+        return Match(
+            sample.key, 0.0, relation.forward.entails, consistency, overlap * consistency, shared * consistency
+        )

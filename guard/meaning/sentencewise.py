@@ -184,4 +184,5 @@ def _match(sample: Answer, readings: Sequence[Reading]) -> Match:
     consistency = 1 - fmean(reading.disputes for reading in readings)
     agrees = consistency == 1 and fmean(reading.confirms for reading in readings) >= 0.5
     overlap = fmean(reading.anywhere * (not reading.disputes) for reading in readings)
-    return Match(normalise(sample.text), agrees, fmean(r.judged.entails for r in readings), consistency, overlap)
+    entailment = fmean(reading.judged.entails for reading in readings)
+    return Match(normalise(sample.text), agrees, entailment, consistency, overlap, overlap)

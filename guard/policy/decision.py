@@ -23,7 +23,17 @@ class Decision:
     name: str | None = None
 
 
-def decide(policy: Policy, figures: Verdict) -> Decision:
+def decide(policy: Policy, figures: Verdict, floor: float | None = None) -> Decision:
+    """`floor` is a profile's certified threshold, below which no rule can forward a claim."""
+    decision = _by_rules(policy, figures)
+    if floor is None or figures.confidence is None or figures.confidence >= floor or decision.rule.then != "forward":
+        return decision
+    # The user hears what the policy says when it abstains for lack of confidence.
+    abstaining = (rule for rule in policy.rules if rule.then == "abstain" and rule.when.confidence_below is not None)
+    return Decision(next(abstaining, Rule(then="abstain")), "certified threshold")
+
+
+def _by_rules(policy: Policy, figures: Verdict) -> Decision:
     """The first rule that matches; for a claim whose evidence failed, `on_error`; otherwise forward."""
     for number, rule in enumerate(policy.rules, 1):
         if holds(rule.when, figures):
@@ -50,7 +60,17 @@ def enact(policy: Policy, decision: Decision, figures: Verdict, served: Answer, 
         return _withheld("abstain", rule.message, verdict, served, structured)
     if rule.sentences == "remove" and text != served.text:
         verdict = verdict.model_copy(update={"withheld": served.text})
-    return Reply(f"{text}\n\n{CAVEAT if rule.caveat is True else rule.caveat}" if rule.caveat else text, verdict)
+    return Reply(f"{text}\n\n{_caveat(rule, verdict)}" if rule.caveat else text, verdict)
+
+
+def _caveat(rule: Rule, verdict: Verdict) -> str:
+    if isinstance(rule.caveat, str):
+        return rule.caveat
+    if not verdict.calibrated or verdict.confidence is None:
+        return CAVEAT
+    # To the nearest 5%, which is as fine as a profile is calibrated, and never "0%" or "100%".
+    percent = min(95, max(5, 5 * round(20 * verdict.confidence)))
+    return f"{CAVEAT} Answers like this one are right about {percent}% of the time."
 
 
 def _withheld(action: Action, message: str | None, verdict: Verdict, served: Answer, structured: bool) -> Reply:

@@ -1,5 +1,7 @@
 """A policy in words."""
 
+from guard.calibration.profile import Profile
+from guard.calibration.scorer import Scorer
 from guard.policy.conditions import in_words
 from guard.policy.decision import CAVEAT, MESSAGES
 from guard.policy.schema import Policy, Rule, When
@@ -21,6 +23,9 @@ def describe(policy: Policy) -> list[str]:
         ]
     else:
         lines = ["Draws no samples: it reads only the answer's hedges, token probabilities and context."]
+    if sampling.panel:
+        names = ", ".join(panelist.model for panelist in sampling.panel)
+        lines.append(f"Also sends each prompt to {names}, for {sampling.panel_samples} answers from each.")
     if policy.assess_fraction < 1:
         lines.append(f"Assesses {policy.assess_fraction:.0%} of requests, and forwards the rest unassessed.")
     if policy.mode == "observe":
@@ -52,6 +57,30 @@ def warnings(policy: Policy) -> list[str]:
         if rule.when.underspecified_above is not None:
             found.append(f"Rule {number} never fires: this version does not measure underspecification.")
         after_catch_all |= rule.when == When()
+    return found
+
+
+def describe_profile(profile: Profile) -> list[str]:
+    lines = [f"Uses a profile fitted on {profile.labels:,} labelled answers of {profile.model or 'an unnamed model'}."]
+    if promise := profile.guarantee:
+        lines.append(
+            f"Whatever the rules say, abstains below confidence {promise.threshold:.3f}, "
+            f"the threshold certified for an error of at most {100 * promise.max_error:g}%."
+        )
+    return lines
+
+
+def profile_warnings(policy: Policy, scorer: Scorer) -> list[str]:
+    """Where the policy does not keep the profile's promise."""
+    found = [f"{scorer.mismatch} Set the policy to match, or calibrate again."] if scorer.mismatch else []
+    if scorer.floor is None:
+        return found
+    if policy.mode == "observe":
+        return [*found, "The policy only observes, so the certified threshold withholds nothing."]
+    if policy.on_error == "forward":
+        found.append("on_error: forward lets unassessed answers past the certified threshold. Use on_error: abstain.")
+    if policy.assess_fraction < 1:
+        found.append("assess_fraction lets unassessed answers past the certified threshold. Set it to 1.")
     return found
 
 

@@ -11,7 +11,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from guard._errors import GuardError, InputError
-from guard.evaluation.records import Line
+from guard.evaluation.records import Line, Record
 
 # Every line starts so, which tells one that a kill tore from the end of somebody else's file.
 _OPENING = b'{"id": '
@@ -103,7 +103,7 @@ def _is_torn(content: bytes) -> bool:
 
 def _record(path: Path, line: Line) -> dict[str, Any]:
     try:
-        line.record()
+        line.record(Record)
     except InputError:
         raise InputError(
             f"{path}, line {line.number}: not a record, so the file was left as it is. Name another --out, "

@@ -9,6 +9,7 @@ from guard._answer import Completion
 from guard._meter import Deadline
 from guard.sampling.local import LocalModel
 from guard.sampling.remote import RemoteModel
+from guard.sampling.source import Source
 
 DEFAULT_MODEL = "local/HuggingFaceTB/SmolLM2-360M-Instruct"
 
@@ -39,3 +40,10 @@ def endpoint_key(model: ChatModel, params: Mapping[str, Any]) -> str:
     # Each key has a rate limit of its own.
     account = hashlib.sha256(str(params.get("api_key")).encode()).hexdigest()[:12]
     return f"{params.get('api_base') or params.get('base_url')} {model.name} {account}"
+
+
+def source_of(model: ChatModel, params: Mapping[str, Any], send: Any) -> Source[Any]:
+    """`send` is the model's `complete` or `acomplete`."""
+    connection = {"api_base": params.get("api_base") or params.get("base_url"), "api_key": params.get("api_key")}
+    name = f"local/{model.name}" if isinstance(model, LocalModel) else model.name
+    return Source(endpoint_key(model, params), params, send, model.takes_n, model=name, connection=connection)

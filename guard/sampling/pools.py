@@ -24,6 +24,8 @@ class Drawn:
     asked: int
     """How many answers there should be."""
     failures: tuple[str, ...] = ()
+    panel: tuple["Drawn", ...] = ()
+    """The same for each panelist."""
 
 
 class _Pool:

@@ -1,5 +1,6 @@
 """Any model that LiteLLM knows."""
 
+import asyncio
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
@@ -31,7 +32,8 @@ class RemoteModel:
         return _read(_litellm().completion(model=self.name, **_prepared(params, deadline)))
 
     async def acomplete(self, params: Mapping[str, Any], deadline: Deadline | None = None) -> Completion:
-        return _read(await _litellm().acompletion(model=self.name, **_prepared(params, deadline)))
+        litellm = await asyncio.to_thread(_litellm)  # Its import would stall the event loop for seconds.
+        return _read(await litellm.acompletion(model=self.name, **_prepared(params, deadline)))
 
 
 def _prepared(params: Mapping[str, Any], deadline: Deadline | None) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """Which samples are evidence. One that is missing, cached, empty or cut off never counts as agreement."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from guard._answer import Answer
 from guard._limits import MAX_ANSWER_CHARS
@@ -17,9 +17,32 @@ class Usable:
     received: int
     losses: str
     """Why there are fewer samples than were asked for; empty when there are not."""
+    panel: tuple[Answer, ...] = ()
+    panel_losses: str = ""
+
+    @property
+    def gaps(self) -> tuple[str, ...]:
+        own = [f"some samples could not be used ({self.losses})"] if self.losses and self.samples else []
+        theirs = [f"some of the panel's answers could not be used ({self.panel_losses})"] if self.panel_losses else []
+        return (*own, *theirs)
+
+    @property
+    def why_none(self) -> str:
+        """Why no sample bears on the answer, should that be so."""
+        return "each took another step" if self.samples else self.losses or self.panel_losses or "none was given"
 
 
 def usable(served: Answer, served_id: str | None, drawn: Drawn) -> Usable:
+    own, theirs = _of_one_model(served, served_id, drawn), [_of_one_model(served, served_id, d) for d in drawn.panel]
+    return replace(
+        own,
+        received=own.received + sum(found.received for found in theirs),
+        panel=tuple(answer for found in theirs for answer in found.samples),
+        panel_losses=", ".join(found.losses for found in theirs if found.losses),
+    )
+
+
+def _of_one_model(served: Answer, served_id: str | None, drawn: Drawn) -> Usable:
     # Replies to separate requests that share an id and a text are one reply. The choices of one are distinct.
     seen = {(served_id, served.shown)}
     samples, lost = [], Counter[str]()

@@ -1,23 +1,24 @@
 """What every signal reads."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from guard._answer import Answer
 from guard._meter import Meter
 from guard._prompt import Prompt
-from guard.meaning.cascade import Cascade
+from guard.meaning.cascade import Cascade, Relation
 from guard.meaning.comparison import Comparison
 from guard.meaning.grounding import grounding
-from guard.meaning.judge import Judge
+from guard.meaning.judge import Entailment, Judge, Pair
 from guard.meaning.prose import ProseComparison
 from guard.meaning.sentencewise import SentenceComparison
 from guard.meaning.structure import StructureComparison
 from guard.text.claims import Part
-from guard.text.markers import Lookup
+from guard.text.markers import Lookup, shipped_lookup
 from guard.text.markup import without_reasoning
 from guard.text.outline import Outline
+from guard.text.result import result
 
 
 @dataclass(frozen=True)
@@ -27,10 +28,16 @@ class Evidence:
     prompt: Prompt
     served: Answer
     outline: Outline
-    samples: Sequence[Answer]
     lookup: Lookup
     judge: Judge
     meter: Meter
+    samples: Sequence[Answer] = ()
+    panel: Sequence[Answer] = ()
+    wanted_samples: bool = False
+    losses: tuple[str, ...] = ()
+    """In words, the samples and panel answers that were asked for and cannot be used."""
+    judged: dict[Pair, Entailment] = field(default_factory=dict, repr=False)
+    """Shared with every copy that has other samples, so that the judge reads no pair twice."""
 
     @cached_property
     def comparison(self) -> Comparison:
@@ -38,8 +45,32 @@ class Evidence:
             return StructureComparison(self.prompt, self.served, self.samples, self._bare_cascade)
         if self.outline.form in {"account", "open"}:
             return self.sentencewise
-        cascade = Cascade(self.prompt.question, self.judge, self.meter)
+        cascade = Cascade(self.prompt.question, self.judge, self.meter, self.judged)
         return ProseComparison(self.prompt, self.served, self.samples, cascade, self.outline.form == "derivation")
+
+    @property
+    def compared(self) -> int:
+        """How many samples bear on the served answer."""
+        return len(self.comparison.matches)
+
+    @cached_property
+    def by_panel(self) -> "Evidence":
+        """The same claim, with the panel's answers as its samples."""
+        return replace(self, samples=self.panel, panel=())
+
+    @property
+    def panel_compared(self) -> int:
+        return self.by_panel.compared if self.panel else 0
+
+    @property
+    def result(self) -> str:
+        """The part of the served answer that answers the question."""
+        return result(self.served.text, self.prompt.question, self.outline.form == "derivation")
+
+    def relations(self, served_only: bool = False) -> list[list[Relation]]:
+        """A row for the served answer and for each sample, against them all. Empty unless each is one statement."""
+        prose = self.comparison if isinstance(self.comparison, ProseComparison) and self.compared else None
+        return prose.relations(served_only) if prose else []
 
     @cached_property
     def sentencewise(self) -> SentenceComparison:
@@ -57,12 +88,21 @@ class Evidence:
 
     @cached_property
     def markers(self) -> tuple[str, ...]:
+        return self._markers(self.lookup)
+
+    @cached_property
+    def heard(self) -> float | None:
+        """The confidence that a person takes from the answer's markers, if it has any."""
+        people = shipped_lookup()
+        phrases = self.markers if self.lookup is people else self._markers(people)
+        return people.value(phrases) if phrases else None
+
+    def _markers(self, lookup: Lookup) -> tuple[str, ...]:
         if self.outline.form == "structure":
             return ()
-        found = self.lookup.find(without_reasoning(self.served.text), self.prompt.question)
-        return tuple(marker.phrase for marker in found)
+        return tuple(marker.phrase for marker in lookup.find(without_reasoning(self.served.text), self.prompt.question))
 
     @cached_property
     def _bare_cascade(self) -> Cascade:
         # A sentence of a paragraph, or a value such as a recipient, is no answer to the question; it is read alone.
-        return Cascade("", self.judge, self.meter)
+        return Cascade("", self.judge, self.meter, self.judged)

@@ -41,8 +41,8 @@ class Lookup:
 
     def find(self, text: str, question: str = "") -> list[Marker]:
         """The longest phrases in the text, outside quotations and code, that the question does not use."""
-        words = _words(own_words(text))
-        echoed = f" {' '.join(word.phrase for word in _words(question))} "
+        words = marker_words(own_words(text))
+        echoed = f" {' '.join(word.phrase for word in marker_words(question))} "
         found, index = [], 0
         while index < len(words):
             size = self._longest_at(words, index)
@@ -93,7 +93,8 @@ def without_hedges(text: str, question: str) -> str:
     return "".join(pieces) + text[position:]
 
 
-def _words(text: str) -> list[Marker]:
+def marker_words(text: str) -> list[Marker]:
+    """Each word and sign in the form in which a lookup lists it: in lower case, with contractions written out."""
     found = []
     for match in _WORD.finditer(text):
         word = match[0].lower().replace("’", "'")

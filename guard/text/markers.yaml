@@ -96,6 +96,10 @@ asides:
   as far as i know: 0.66
   as far as i can tell: 0.62
   as far as i am aware: 0.65
+  as far as i recall: 0.6
+  as far as i can recall: 0.58
+  as far as i can determine: 0.62
+  to the best of my recollection: 0.6
   to my knowledge: 0.68
   to the best of my knowledge: 0.68
   if i recall correctly: 0.6

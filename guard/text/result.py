@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from guard.text.claims import Part, parts, yes_or_no
 from guard.text.figures import figures, unmatched
@@ -48,6 +49,7 @@ def wants_one_fact(question: str, claims: Sequence[Part]) -> bool:
     return bool(asks or yes_or_no(claims[0].text) or _STATED.search(claims[-1].text))
 
 
+@lru_cache(maxsize=256)
 def result(answer: str, question: str, derived: bool) -> str:
     """`derived` says that the served answer is a derivation, so that each sample too is read for its number."""
     body = without_reasoning(answer)

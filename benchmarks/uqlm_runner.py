@@ -1,0 +1,67 @@
+"""Runs in UQLM's own environment: rows in on standard input, one line of its scores out for each.
+
+With --timed only its semantic entropy is run, as shipped, and the seconds are given in place of scores.
+"""
+
+import json
+import runpy
+import sys
+import time
+from pathlib import Path
+
+import torch
+from uqlm import SemanticEntropy
+from uqlm.black_box import ConsistencyScorer, CosineScorer, MatchScorer
+from uqlm.nli.nli import NLI
+
+JUDGE = "cross-encoder/nli-deberta-v3-base"
+
+
+def judge(hastened: bool) -> NLI:
+    nli = NLI(nli_model_name=JUDGE, device="cpu")
+    index = {name: number for number, name in nli.model.config.id2label.items()}
+    order = [index[name] for name in nli.label_mapping]
+    predict = nli.predict_batch
+    nli.predict_batch = lambda pairs: predict(pairs)[:, order]
+    if hastened:
+        # Where only the scores matter, the peer gets our own two ways to run this model faster.
+        if torch.cpu.get_capabilities().get("avx512_bf16"):
+            nli.model.to(torch.bfloat16)
+        runpy.run_path(str(Path(__file__).parents[1] / "guard/meaning/deberta.py"))["read_only_needed_positions"](
+            nli.model
+        )
+    return nli
+
+
+def negentropy(nli: NLI, row: dict, with_question: bool) -> float:
+    scored = SemanticEntropy(nli=nli, use_best=False).score(
+        [row["question"]] if with_question else None, [row["answer"]], [row["samples"]], show_progress_bars=False
+    )
+    return -scored.data["discrete_entropy_values"][0]
+
+
+def main() -> None:
+    time.sleep = lambda seconds: None  # UQLM pauses for its progress bars.
+    timed = "--timed" in sys.argv
+    nli, cosine = judge(hastened=not timed), None if timed else CosineScorer()
+    for row in map(json.loads, sys.stdin):
+        nli.probabilities.clear()
+        if timed:
+            began = time.perf_counter()
+            negentropy(nli, row, with_question=True)
+            scores = {"seconds": time.perf_counter() - began}
+        else:
+            answers = [row["answer"]], [row["samples"]]
+            consistency = ConsistencyScorer(nli=nli).evaluate(*answers)
+            scores = {
+                "noncontradiction": consistency["noncontradiction"][0],
+                "entailment": consistency["entailment"][0],
+                "exact_match": MatchScorer().evaluate(*answers)[0],
+                "cosine_sim": cosine.evaluate(*answers)[0],
+                "semantic_negentropy": negentropy(nli, row, with_question=False),
+            }
+        print(json.dumps({name: float(value) for name, value in scores.items()}), flush=True)
+
+
+if __name__ == "__main__":
+    main()

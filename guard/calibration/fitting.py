@@ -1,0 +1,143 @@
+"""From labelled claims to a profile."""
+
+import random
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from guard._errors import ProfileError
+from guard.calibration.confidence import with_shipped
+from guard.calibration.examples import Example
+from guard.calibration.guarantee import Labelled, certify, lowest_certifiable, tests_needed
+from guard.calibration.profile import SCORER_VERSION, Profile, Setup, Weights
+from guard.calibration.regression import fit_rescaling, fit_weights
+from guard.calibration.scorer import Scorer, judge_name
+from guard.calibration.vocal.learning import learn
+from guard.policy.schema import Policy
+from guard.text.markers import Lookup
+
+FEWEST_LABELS = 30
+_FEWEST_ALIKE = 3
+_FEWEST_A_COUNT = 10
+# The fit starts from the shipped weights and needs few labels. The test needs many.
+_FITTING_SHARE = 0.35
+# Both are the token probability in another form, or the lookup as people read it.
+_NOT_FITTED = frozenset({"perplexity", "hedging"})
+
+
+@dataclass(frozen=True)
+class Fitting:
+    """What a profile is fitted for."""
+
+    policy: Policy
+    model: str | None
+    setup: Setup
+    start: Lookup
+
+    def profile(self, examples: Sequence[Example], max_error: float | None = None) -> Profile:
+        """Raises ProfileError when the labels cannot give a profile, or the guarantee that is asked for."""
+        _check(examples)
+        # In an order of their own, so that the order of the file changes nothing.
+        examples = sorted(examples, key=lambda example: (example.claim.prompt.fingerprint, example.said))
+        profile = self._fitted(examples) if max_error is None else self._certified(examples, max_error)
+        questions = tuple(dict.fromkeys(example.claim.prompt.fingerprint for example in examples))
+        return profile.model_copy(update={"labels": len(examples), "questions": questions})
+
+    def _fitted(self, examples: Sequence[Example]) -> Profile:
+        learned = learn([example.said for example in examples], self.start)
+        helps = learned.lookup.helps
+        ignored = _NOT_FITTED if helps else _NOT_FITTED | {"verbal_confidence"}
+        by_count: dict[int, dict[int, dict[str, float]]] = defaultdict(dict)
+        # The weights are fitted on values that the lookup gave unseen answers, or they would trust it too much.
+        for index, example in enumerate(map(Example.saying, examples, learned.unseen)):
+            for shipped in example.estimates.values():
+                if shipped.confidence is not None if shipped.count else shipped.states_facts:
+                    signals = with_shipped(shipped)
+                    by_count[shipped.count][index] = {name: signals[name] for name in signals.keys() - ignored}
+        weights: dict[int, Weights] = {}
+        for count, found in sorted(by_count.items()):
+            if len(found) >= _FEWEST_A_COUNT:
+                lead = "shipped_confidence" if count else "verbal_confidence"
+                weights[count] = fit_weights(list(found.values()), [examples[i].correct for i in found], lead)
+        if not weights:
+            raise ProfileError("These answers have no samples, and are not plain facts. `guard record` adds samples.")
+        return Profile(
+            version=1,
+            scorer_version=SCORER_VERSION,
+            model=self.model,
+            judge=judge_name(self.policy),
+            sampling=self.setup,
+            labels=len(examples),
+            signals=self.policy.signals,
+            lookup=learned.lookup,
+            weights=weights,
+        )
+
+    def _certified(self, examples: Sequence[Example], max_error: float) -> Profile:
+        fitting, testing = _split(examples)
+        profile = self._fitted(fitting)
+        planned, tested, everything = (self._scored(part, profile) for part in (fitting, testing, examples))
+        guarantee = certify(planned, tested, max_error)
+        if guarantee is None:
+            raise ProfileError(_why_not(planned, tested, everything, max_error))
+        # One rising curve over all scores moves no answer across the threshold, so it may learn from every label.
+        rescaling = fit_rescaling(everything.scores(guarantee.threshold).tolist(), everything.correct.tolist())
+        threshold = rescaling.of(guarantee.threshold) - 1e-9
+        guarantee = guarantee.model_copy(update={"threshold": threshold if guarantee.threshold else 0.0})
+        return profile.model_copy(update={"rescaling": rescaling, "guarantee": guarantee})
+
+    def _scored(self, examples: Sequence[Example], profile: Profile) -> Labelled:
+        """As live calls would be. An answer that would be unassessed is outside the promise."""
+        scorer, count = Scorer(profile=profile), self.setup.max_samples or 0
+        found = [(scorer.apply(e.read_with(scorer.lookup).up_to(count), bool(count)).confidence, e) for e in examples]
+        assessed = [(confidence, example.correct) for confidence, example in found if confidence is not None]
+        if not assessed:
+            raise ProfileError("Too few answers could be assessed to certify anything. `guard record` adds samples.")
+        scores, correct = map(np.array, zip(*assessed, strict=True))
+        return Labelled(correct, lambda threshold: scores)
+
+
+def _check(examples: Sequence[Example]) -> None:
+    right = sum(example.correct for example in examples)
+    wrong = len(examples) - right
+    if examples and not (right and wrong):
+        raise ProfileError(
+            f"All {len(examples)} labels are the same ({'right' if right else 'wrong'}), so there is nothing to tell "
+            f"apart. Add questions that the model gets {'wrong' if right else 'right'}, and check 'gold' and 'correct'."
+        )
+    if len(examples) < FEWEST_LABELS or min(right, wrong) < _FEWEST_ALIKE:
+        raise ProfileError(
+            f"Too few labels: {right} right and {wrong} wrong answers. A profile takes {FEWEST_LABELS}, with at least "
+            f"{_FEWEST_ALIKE} of each; expect a guarantee to take about 500."
+        )
+
+
+def _split(examples: Sequence[Example]) -> tuple[list[Example], list[Example]]:
+    """At random, but the same each time, and with no question on both sides."""
+    keys = [example.claim.prompt.fingerprint for example in examples]
+    if 2 * len(set(keys)) < len(keys):  # The traffic repeats itself, so a question is no unit of it.
+        keys = list(map(str, range(len(keys))))
+    units = list(dict.fromkeys(keys))
+    fitting = set(random.Random(0).sample(units, round(_FITTING_SHARE * len(units))))
+    sides = list(zip(examples, (key in fitting for key in keys), strict=True))
+    return [example for example, fits in sides if fits], [example for example, fits in sides if not fits]
+
+
+def _why_not(planned: Labelled, tested: Labelled, everything: Labelled, max_error: float) -> str:
+    have, needed = len(everything.correct), tests_needed(everything, max_error)
+    if needed is None:
+        advice = ["Even the most confident tenth of the answers is wrong too often, so more labels would not help."]
+    else:
+        more = max(needed / (1 - _FITTING_SHARE) - have, have / 2)
+        advice = [f"About {float(f'{more:.2g}'):,.0f} more labels would probably do."]
+    if lowest := lowest_certifiable(planned, tested, max_error):
+        advice += [f"--max-error {lowest.max_error:g} passes, and forwards {lowest.forwarded / lowest.tested:.0%}."]
+    return " ".join(
+        [
+            f"Cannot certify an error of at most {max_error:g} with these {have:,} labels: no threshold passes.",
+            *advice,
+            "No profile was written; without --max-error you get one that makes no promise.",
+        ]
+    )

@@ -1,0 +1,110 @@
+"""How one request's confidence is worked out: with which profile, and how far that profile fits it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+from guard.calibration.confidence import Estimate, calibrated, estimate
+from guard.calibration.profile import SCORER_VERSION, Guarantee, Profile, Setup
+from guard.policy.schema import Policy
+from guard.signals.evidence import Evidence
+from guard.text.markers import Lookup, shipped_lookup
+
+
+@dataclass(frozen=True)
+class Scorer:
+    requested: tuple[str, ...] = ()
+    profile: Profile | None = None
+    foreign: tuple[str, ...] = ()
+    """What the profile was fitted with, where that is not what is in use and its probabilities do not hold."""
+    uncertified: tuple[str, ...] = ()
+    """The same, where only its guarantee does not hold."""
+
+    @classmethod
+    def of(cls, policy: Policy, profile: Profile | None, model: str | None, setup: Setup) -> Self:
+        if profile is None:
+            return cls(policy.signals)
+        fitted = profile.sampling
+        sampled = setup.max_samples != 0 and fitted.max_samples != 0
+        foreign = {
+            f"the model {profile.model}": not same_model(profile.model, model),
+            f"the judge {profile.judge}": profile.judge != judge_name(policy),
+            f"scorer version {profile.scorer_version}": profile.scorer_version != SCORER_VERSION,
+            f"temperature {fitted.temperature}": sampled and _differ(fitted.temperature, setup.temperature),
+            _panel_in_words(fitted.panel): sampled and not _same_panel(fitted.panel, setup.panel),
+        }
+        uncertified = {
+            f"max_samples {fitted.max_samples}": _differ(fitted.max_samples, setup.max_samples),
+            f"panel_samples {fitted.panel_samples}": bool(setup.panel)
+            and _differ(fitted.panel_samples, setup.panel_samples),
+        }
+        differences = (tuple(name for name, differs in group.items() if differs) for group in (foreign, uncertified))
+        return cls(tuple(dict.fromkeys([*policy.signals, *profile.signals])), profile, *differences)
+
+    @property
+    def lookup(self) -> Lookup:
+        return self.profile._lookup if self.profile and self.profile.lookup.helps else shipped_lookup()
+
+    @property
+    def floor(self) -> float | None:
+        """It stays when the guarantee is void: a renamed model must not open the gate."""
+        return self.profile.guarantee.threshold if self.profile and self.profile.guarantee else None
+
+    @property
+    def guarantee(self) -> Guarantee | None:
+        return self.profile.guarantee if self.profile and not self.mismatch else None
+
+    @property
+    def mismatch(self) -> str | None:
+        """One sentence, if the profile is used with something that it was not fitted with."""
+        if not (self.profile and (differences := self.foreign + self.uncertified)):
+            return None
+        void = ["confidence is not calibrated"] * bool(self.foreign)
+        void += ["its guarantee is void"] * bool(self.profile.guarantee)
+        return f"The profile was fitted with {' and '.join(differences)}{', so ' * bool(void)}{' and '.join(void)}."
+
+    def estimate(self, evidence: Evidence) -> Estimate:
+        return self.apply(estimate(evidence, self.requested), evidence.wanted_samples)
+
+    def apply(self, shipped: Estimate, wanted_samples: bool) -> Estimate:
+        fitted = calibrated(shipped, self.profile, wanted_samples) if self.profile else shipped
+        if not self.foreign:
+            return fitted
+        # What was learned of another model may cast doubt on this one, and cannot vouch for it.
+        lower = None if shipped.confidence is None else min(shipped.confidence, fitted.confidence or 0)
+        return replace(fitted, confidence=lower, calibrated=False)
+
+
+def judge_name(policy: Policy) -> str:
+    return policy.judge.llm or policy.judge.nli
+
+
+def live_setup(policy: Policy) -> Setup:
+    sampling = policy.sampling
+    return Setup(
+        temperature=sampling.temperature,
+        max_samples=sampling.max_samples,
+        panel=tuple(panelist.model for panelist in sampling.panel),
+        panel_samples=sampling.panel_samples,
+    )
+
+
+def same_model(first: str | None, second: str | None) -> bool:
+    """Each adapter names the provider in its own way, or not at all, so that part is not compared."""
+    if first is None or second is None:
+        return True
+    return not {first, first.split("/", 1)[-1]}.isdisjoint({second, second.split("/", 1)[-1]})
+
+
+def _differ(fitted: float | None, used: float | None) -> bool:
+    return fitted is not None and used is not None and fitted != used
+
+
+def _same_panel(fitted: Sequence[str] | None, used: Sequence[str] | None) -> bool:
+    if fitted is None or used is None:
+        return True
+    return len(fitted) == len(used) and all(any(same_model(one, other) for other in used) for one in fitted)
+
+
+def _panel_in_words(panel: Sequence[str] | None) -> str:
+    return f"the panel {', '.join(panel)}" if panel else "no panel"

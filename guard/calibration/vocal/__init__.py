@@ -1,0 +1,1 @@
+"""VOCAL: learning what one model means by its hedges."""

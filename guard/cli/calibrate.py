@@ -1,0 +1,80 @@
+"""guard calibrate"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from guard._errors import InputError
+from guard._files import check_writable, write_atomically
+from guard._recorded import as_answer
+from guard.calibration.profile import Profile, load_profile
+from guard.calibration.scorer import Scorer, live_setup
+from guard.cli.judge import guard_with_working_judge
+from guard.cli.reading import labelled_records, worked
+from guard.cli.terminal import PolicyOption, print_table, printable, warn
+from guard.evaluation.labels import LabelledRecord, provenance
+from guard.evaluation.replay import prepared
+from guard.policy.description import profile_warnings
+from guard.policy.loading import load_policy
+from guard.text.markers import shipped_lookup
+
+if TYPE_CHECKING:
+    from guard.calibration.examples import Example
+
+
+def calibrate(
+    file: Annotated[str, typer.Argument(help="Labelled records, as `guard record` writes them.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="Where to write the profile.")],
+    max_error: Annotated[
+        float | None, typer.Option(metavar="E", help="Certify that at most this share of forwarded answers is wrong.")
+    ] = None,
+    start_from: Annotated[
+        str | None, typer.Option(metavar="PROFILE", help="Start from another model's marker lookup.")
+    ] = None,
+    policy: PolicyOption = "balanced",
+) -> None:
+    """Learn a profile from labelled records: what the model's hedges mean, and confidence as a probability."""
+    from guard.calibration.examples import Example
+    from guard.calibration.fitting import Fitting
+
+    if max_error is not None and not 0 < max_error < 1:
+        raise InputError(f"--max-error is a share between 0 and 1, such as 0.1 for 10%, not {max_error:g}.")
+    check_writable(out, file, policy)
+    start = load_profile(start_from)._lookup if start_from else shipped_lookup()
+    # The policy may name the very profile that is about to be written.
+    guard = guard_with_working_judge(load_policy(policy).model_copy(update={"profile": None}))
+    records = labelled_records(file)
+    source = provenance(records, guard.policy)
+
+    def examined(record: LabelledRecord) -> tuple[bool, "Example | None"]:
+        if (label := record.label(guard._judge)) is None:
+            return False, None
+        case, drawn = prepared(guard, record)
+        return True, Example.of(case, as_answer(record.answer), drawn, label)
+
+    found = worked(records, "Comparing samples", examined)
+    examples, labelled = [example for _, example in found if example], sum(has_label for has_label, _ in found)
+    profile = Fitting(guard.policy, source.model, source.setup, start).profile(examples, max_error)
+    write_atomically(out, profile.model_dump_json(indent=2) + "\n")
+
+    right = sum(example.correct for example in examples) / len(examples)
+    print(
+        f"Fitted on {len(examples):,} labelled answers, of which {right:.0%} are right. Left out: "
+        f"{len(records) - labelled:,} with no label, and {labelled - len(examples):,} that state nothing.\n"
+    )
+    _show(profile)
+    print(printable(f"\nWrote {out}. Use it with --profile, or under 'profile' in a policy."))
+    for warning in profile_warnings(guard.policy, Scorer.of(guard.policy, profile, None, live_setup(guard.policy))):
+        warn(warning)
+
+
+def _show(profile: Profile) -> None:
+    from guard.evaluation.wording import learned_table, promise
+
+    print_table(*learned_table(profile._lookup, profile.lookup.counts))
+    if profile.lookup.helps:
+        print("\nIn cross-validation these markers tell right answers from wrong ones, so the profile uses them.")
+    else:
+        print("\nIn cross-validation these markers do not tell right from wrong, so the profile ignores them.")
+    print(promise(profile.guarantee) if profile.guarantee else "No threshold is certified; --max-error asks for one.")

@@ -1,0 +1,76 @@
+"""guard eval"""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from guard._files import check_writable, write_atomically
+from guard._guard import Guard
+from guard.cli.judge import guard_with_working_judge
+from guard.cli.reading import labelled_records, worked
+from guard.cli.terminal import PolicyOption, ProfileOption, print_table, warn
+from guard.evaluation.labels import LabelledRecord
+from guard.evaluation.replay import prepared, replayed
+from guard.policy.loading import load_policy
+from guard.signals import ON_REQUEST
+
+if TYPE_CHECKING:
+    from guard.evaluation.summary import Outcome
+
+# These judge no pair that a verdict does not need anyway.
+_FREE_SIGNALS = ("lexical_similarity", "semantic_density")
+
+
+def evaluate(
+    file: Annotated[str, typer.Argument(help="Labelled records, as `guard record` writes them.")],
+    report: Annotated[Path | None, typer.Option(metavar="FILE.html", help="Also write a report to show.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")] = False,
+    all_signals: Annotated[
+        bool, typer.Option("--all-signals", help="Add graph and kernel entropy, which judge every pair of samples.")
+    ] = False,
+    policy: PolicyOption = "balanced",
+    profile: ProfileOption = None,
+) -> None:
+    """Measure how well each signal, and the policy, do on labelled records."""
+    from guard.evaluation import report as page
+    from guard.evaluation import wording
+    from guard.evaluation.summary import Outcome, summarise
+
+    if report:
+        check_writable(report, file, policy, profile)
+    loaded = load_policy(policy)
+    signals = tuple(dict.fromkeys([*loaded.signals, *(ON_REQUEST if all_signals else _FREE_SIGNALS)]))
+    # An answer that `on_error` would raise on is not forwarded either, and should not end the evaluation.
+    on_error = "forward" if loaded.on_error == "forward" else "abstain"
+    guard = guard_with_working_judge(loaded.model_copy(update={"signals": signals, "on_error": on_error}), profile)
+    records = labelled_records(file)
+
+    def judged(record: LabelledRecord) -> Outcome | None:
+        label = record.label(guard._judge)
+        return None if label is None else Outcome(record, replayed(guard, record), label)
+
+    outcomes = [outcome for outcome in worked(records, "Scoring", judged) if outcome]
+    summary, notes = summarise(outcomes, len(records) - len(outcomes)), list(_notes(guard, outcomes))
+    if report:
+        write_atomically(report, page.report(Path(file).name, guard, summary, outcomes, notes))
+    if as_json:
+        print(summary.model_dump_json())
+    else:
+        print(f"{summary.records:,} records, {summary.unlabelled:,} of them left out for having no label.\n")
+        print_table(*wording.signal_table(summary))
+        print()
+        print_table(*wording.policy_table(summary))
+    for note in notes:
+        warn(note)
+
+
+def _notes(guard: Guard, outcomes: Sequence["Outcome"]) -> Iterator[str]:
+    if len({outcome.correct for outcome in outcomes}) == 1:
+        yield "All labels are the same, so no AUROC can be given. Add answers of the other sort."
+    if guard.profile:
+        cases, fitted = [prepared(guard, outcome.record)[0] for outcome in outcomes], set(guard.profile.questions)
+        yield from sorted({case.scorer.mismatch for case in cases if case.scorer.mismatch})
+        if seen := sum(case.prompt.fingerprint in fitted for case in cases):
+            yield f"{seen:,} of these questions were used to fit the profile, so the figures may flatter it."

@@ -1,0 +1,61 @@
+"""Reading a file of records, with a progress bar."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from typing import BinaryIO, TypeVar
+
+from rich.console import Console
+from rich.progress import Progress, track
+
+from guard._errors import AssessmentError, InputError
+from guard.evaluation.labels import LabelledRecord
+from guard.evaluation.records import Line, lines
+
+_Result = TypeVar("_Result")
+
+
+def each_line(file: str, doing: str | None = None) -> Iterator[Line]:
+    """With `doing`, a bar shows how far the reader has come."""
+    console, seen = Console(stderr=True), False
+    hidden = not (doing and console.is_terminal)
+    with _open(file) as stream, Progress(console=console, redirect_stdout=False, disable=hidden) as progress:
+        bar = progress.add_task(doing or "", total=os.fstat(stream.fileno()).st_size or None)
+        for line in lines(stream):
+            seen = True
+            yield line
+            progress.advance(bar, len(line.content))
+    if not seen:
+        raise InputError(f"{file} holds no records. Each line should be a JSON object with a question and an answer.")
+
+
+def labelled_records(file: str) -> list[LabelledRecord]:
+    """All are read before any work is done. Figures from only a part of the file would mislead."""
+    records = []
+    for line in each_line(file):
+        try:
+            record = line.record(LabelledRecord)
+        except InputError as error:
+            raise InputError(f"{file}, line {line.number}: {error}") from None
+        records.append(record if record.id is not None else record.model_copy(update={"id": line.number}))
+    if not any(record.correct is not None or (record.gold and record.ungraded) for record in records):
+        raise InputError(f"No record in {file} has a label. Add 'correct' (true or false), or 'gold' to grade against.")
+    return records
+
+
+def worked(records: Sequence[LabelledRecord], doing: str, work: Callable[[LabelledRecord], _Result]) -> list[_Result]:
+    console, results = Console(stderr=True), []
+    for record in track(records, description=doing, console=console, transient=True, disable=not console.is_terminal):
+        try:
+            results.append(work(record))
+        except (InputError, AssessmentError) as error:
+            raise InputError(f"Record {record.id}: {error}") from None
+    return results
+
+
+def _open(file: str) -> AbstractContextManager[BinaryIO]:
+    try:
+        return nullcontext(sys.stdin.buffer) if file == "-" else open(file, "rb")
+    except OSError as error:
+        raise InputError(f"Cannot read {file!r}: {error.strerror}. Give a file of records.") from None

@@ -1,0 +1,112 @@
+"""What `guard eval` finds: how each signal does, and how the policy does."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from pydantic import BaseModel
+
+from guard._verdict import Verdict
+from guard.evaluation.labels import LabelledRecord
+from guard.evaluation.metrics import auroc, ece
+from guard.signals import DOUBTS
+
+
+@dataclass(frozen=True)
+class Outcome:
+    record: LabelledRecord
+    verdict: Verdict
+    correct: bool
+
+    @property
+    def action(self) -> str:
+        """Under `observe`, what the rules would have done."""
+        return self.verdict.would or self.verdict.action
+
+
+class SignalScore(BaseModel):
+    answers: int
+    auroc: float | None
+    auroc_interval: tuple[float, float] | None
+    ece: float
+
+
+class PolicyScore(BaseModel):
+    claims: int
+    """The answers that state something. The shares below are of these; the model's own refusals are not."""
+    error_unguarded: float | None
+    forwarded: float | None
+    error_forwarded: float | None
+    abstained: float | None
+    clarified: float | None
+    wrong_withheld: float | None
+    right_withheld: float | None
+    unassessed: int
+    mean_samples: float
+
+
+class Summary(BaseModel):
+    records: int
+    unlabelled: int
+    calibrated: bool
+    signals: dict[str, SignalScore]
+    policy: PolicyScore
+
+
+def summarise(outcomes: Sequence[Outcome], unlabelled: int) -> Summary:
+    by_signal = defaultdict(list)
+    for outcome in outcomes:
+        verdict = outcome.verdict
+        figures = {name: getattr(verdict, name) for name in ("confidence", "semantic_entropy", "verbal_confidence")}
+        for name, value in (figures | verdict.signals).items():
+            if value is not None:
+                by_signal[name].append((value, outcome.correct))
+    scores = {name: _signal_score(name, *zip(*pairs, strict=True)) for name, pairs in by_signal.items()}
+    ranked = sorted(scores.items(), key=lambda item: (item[0] != "confidence", -(item[1].auroc or 0), item[0]))
+    return Summary(
+        records=len(outcomes) + unlabelled,
+        unlabelled=unlabelled,
+        calibrated=any(outcome.verdict.calibrated for outcome in outcomes),
+        signals=dict(ranked),
+        policy=_policy_score(outcomes),
+    )
+
+
+def as_confidence(name: str, values: Sequence[float]) -> list[float]:
+    """Turned so that higher means surer. One that is not a share is first stretched over 0 to 1, as the paper does."""
+    low, high = min(values), max(values)
+    if low < 0 or high > 1 or name.endswith("entropy"):
+        values = [(value - low) / (high - low) if high > low else 0.0 for value in values]
+    return [1 - value for value in values] if name in DOUBTS else list(values)
+
+
+def _signal_score(name: str, values: Sequence[float], correct: Sequence[bool]) -> SignalScore:
+    confidences = as_confidence(name, values)
+    area = auroc(confidences, correct)
+    return SignalScore(
+        answers=len(values),
+        auroc=area.value if area else None,
+        auroc_interval=(area.low, area.high) if area else None,
+        ece=ece(confidences, correct),
+    )
+
+
+def _policy_score(outcomes: Sequence[Outcome]) -> PolicyScore:
+    claims = [outcome for outcome in outcomes if outcome.verdict.kind == "claim"]
+    return PolicyScore(
+        claims=len(claims),
+        error_unguarded=_share([not claim.correct for claim in claims]),
+        forwarded=_share([claim.action == "forward" for claim in claims]),
+        error_forwarded=_share([not claim.correct for claim in claims if claim.action == "forward"]),
+        abstained=_share([claim.action == "abstain" for claim in claims]),
+        clarified=_share([claim.action == "clarify" for claim in claims]),
+        wrong_withheld=_share([claim.action != "forward" for claim in claims if not claim.correct]),
+        right_withheld=_share([claim.action != "forward" for claim in claims if claim.correct]),
+        unassessed=sum(claim.verdict.status == "unassessed" for claim in claims),
+        mean_samples=fmean(outcome.verdict.samples_used for outcome in outcomes),
+    )
+
+
+def _share(flags: Sequence[bool]) -> float | None:
+    return fmean(flags) if flags else None
