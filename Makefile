@@ -25,7 +25,10 @@ fit: .venv/ready
 	$(BIN)/python -m benchmarks.fit $(DATA)
 	$(BIN)/python -m benchmarks.fit_sentences $(DATA)
 
-benchmark: .venv/ready
+benchmark: .venv/ready .venv-uqlm/ready
+	$(BIN)/python -m benchmarks.ranking $(DATA)
+	$(BIN)/python -m benchmarks.profiles $(DATA)
+	$(BIN)/python -m benchmarks.grading $(DATA)
 	$(BIN)/python -m benchmarks.short_answers $(DATA)
 	$(BIN)/python -m benchmarks.long_answers $(DATA)
 
@@ -34,4 +37,11 @@ benchmark: .venv/ready
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(PIP) torch 2>/dev/null || $(PIP) --index-url $(TORCH_INDEX) torch
 	$(PIP) --editable '.[dev]'
+	touch $@
+
+# The peer needs older versions of what we use.
+.venv-uqlm/ready:
+	$(PYTHON) -m venv .venv-uqlm
+	$(subst $(BIN),.venv-uqlm/bin,$(PIP) torch 2>/dev/null || $(PIP) --index-url $(TORCH_INDEX) torch)
+	$(subst $(BIN),.venv-uqlm/bin,$(PIP)) uqlm==0.6.7 'transformers<5' 'numpy<2' pyarrow==21.0.0
 	touch $@

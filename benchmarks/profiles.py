@@ -17,7 +17,7 @@ from guard.evaluation.metrics import auroc, ece
 from guard.text.markers import Lookup, shipped_lookup
 
 LARGE = 1_000
-DRAWS = 10
+DRAWS = 5
 
 
 def said(rows: list[Row]) -> list[Said]:

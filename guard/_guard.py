@@ -118,7 +118,9 @@ class Guard:
         `panel` has other models' answers, by their names. `model` is checked against the profile's.
         """
         drawn = recorded(samples, panel)
-        case = self._recorded_case(Prompt.of(question, context), model, Setup(panel=tuple(panel or ())))
+        case = self._recorded_case(
+            Prompt.of(question, context), model, Setup(max_samples=drawn.asked, panel=tuple(panel or ()))
+        )
         return self._replay(case, as_answer(answer), drawn)
 
     def begin(self, messages: Messages, source: SyncSource, *, context: Context = None) -> Assessment:

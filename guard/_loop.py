@@ -94,14 +94,14 @@ class Case:
         found = usable(served, response_id, (yield Draw(self.policy.sampling.max_samples)))
         evidence = with_samples(claim, found)
         try:
-            figures = weigh(evidence, self.scorer.estimate(evidence), found.why_none)
+            estimate = self.scorer.estimate(evidence)
+            figures = weigh(evidence, estimate, found.why_none)
         except ModelError as error:
-            figures = _failed(str(error))
-        promise = self.scorer.guarantee if figures.calibrated else None
+            return _failed(str(error)).model_copy(update={"samples_used": found.received})
         return figures.model_copy(
             update={
                 "samples_used": found.received,
-                "guarantee": promise.max_error if promise else None,
+                "guarantee": self.scorer.promise(estimate),
                 "reason": " ".join(filter(None, [figures.reason, self.scorer.mismatch])),
             }
         )

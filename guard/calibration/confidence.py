@@ -58,7 +58,7 @@ def calibrated(shipped: Estimate, profile: Profile, wanted_samples: bool) -> Est
         return shipped
     signals = with_shipped(shipped)
     confidence = _despite_context(weights.confidence(signals), signals)
-    if profile.rescaling and confidence is not None:
+    if profile.rescaling and profile.is_usual(shipped.count) and confidence is not None:
         confidence = profile.rescaling.of(confidence)
     return replace(shipped, confidence=confidence, signals=signals, calibrated=True)
 

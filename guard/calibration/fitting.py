@@ -42,6 +42,7 @@ class Fitting:
         # In an order of their own, so that the order of the file changes nothing.
         examples = sorted(examples, key=lambda example: (example.claim.prompt.fingerprint, example.said))
         profile = self._fitted(examples) if max_error is None else self._certified(examples, max_error)
+        profile = self._rescaled(profile, examples)
         questions = tuple(dict.fromkeys(example.claim.prompt.fingerprint for example in examples))
         return profile.model_copy(update={"labels": len(examples), "questions": questions})
 
@@ -82,19 +83,27 @@ class Fitting:
         guarantee = certify(planned, tested, max_error)
         if guarantee is None:
             raise ProfileError(_why_not(planned, tested, everything, max_error))
-        # One rising curve over all scores moves no answer across the threshold, so it may learn from every label.
-        rescaling = fit_rescaling(everything.scores(guarantee.threshold).tolist(), everything.correct.tolist())
-        threshold = rescaling.of(guarantee.threshold) - 1e-9
-        guarantee = guarantee.model_copy(update={"threshold": threshold if guarantee.threshold else 0.0})
+        return profile.model_copy(update={"guarantee": guarantee})
+
+    def _rescaled(self, profile: Profile, examples: Sequence[Example]) -> Profile:
+        """One rising curve over all scores moves no answer across the threshold, so it may learn from every label."""
+        guarantee, scored = profile.guarantee, self._scored(examples, profile)
+        scores = scored.scores(guarantee.threshold if guarantee else 0.0)
+        rescaling = fit_rescaling(scores.tolist(), scored.correct.tolist())
+        if guarantee and guarantee.threshold:
+            lowest = max(0.0, rescaling.of(guarantee.threshold) - 1e-12)
+            guarantee = guarantee.model_copy(update={"threshold": lowest})
         return profile.model_copy(update={"rescaling": rescaling, "guarantee": guarantee})
 
     def _scored(self, examples: Sequence[Example], profile: Profile) -> Labelled:
-        """As live calls would be. An answer that would be unassessed is outside the promise."""
+        """As live calls would be. An answer whose samples all failed is outside the promise."""
         scorer, count = Scorer(profile=profile), self.setup.max_samples or 0
-        found = [(scorer.apply(e.read_with(scorer.lookup).up_to(count), bool(count)).confidence, e) for e in examples]
-        assessed = [(confidence, example.correct) for confidence, example in found if confidence is not None]
+        found = [(scorer.apply(e.read_with(scorer.lookup).up_to(count), bool(count)), e.correct) for e in examples]
+        assessed = [
+            (own.confidence, correct) for own, correct in found if own.calibrated and profile.is_usual(own.count)
+        ]
         if not assessed:
-            raise ProfileError("Too few answers could be assessed to certify anything. `guard record` adds samples.")
+            raise ProfileError("None of these answers can be assessed under this policy. `guard record` adds samples.")
         scores, correct = map(np.array, zip(*assessed, strict=True))
         return Labelled(correct, lambda threshold: scores)
 

@@ -62,13 +62,18 @@ def term(name: str, value: float) -> float:
 
 
 class Rescaling(_Part):
-    """A last step: logit(confidence) becomes slope * logit(confidence) + shift."""
+    """A last, rising step: low + (high - low) * sigmoid(slope * logit(confidence) + shift).
 
+    Some answers are right by luck and some wrong every time, so accuracy levels off short of 0 and 1.
+    """
+
+    low: Annotated[float, Field(ge=0, lt=0.5)]
+    high: Annotated[float, Field(gt=0.5, le=1)]
     slope: Annotated[float, Field(gt=0)]
     shift: float
 
     def of(self, confidence: float) -> float:
-        return sigmoid(self.slope * logit(confidence) + self.shift)
+        return self.low + (self.high - self.low) * sigmoid(self.slope * logit(confidence) + self.shift)
 
 
 class Guarantee(_Part):
@@ -99,6 +104,10 @@ class Profile(_Part):
     guarantee: Guarantee | None = None
     questions: tuple[str, ...] = Field(default=(), repr=False)
     """Short hashes of the prompts that it was fitted on, by which `guard eval` sees that it is given the same."""
+
+    def is_usual(self, count: int) -> bool:
+        """An answer with this many samples is scored as its records were: with some, or with none."""
+        return bool(count) == bool(self.sampling.max_samples or self.sampling.panel)
 
     def weights_for(self, count: int) -> Weights | None:
         """Those of the nearest count. What was fitted with samples does not do without, nor the reverse."""

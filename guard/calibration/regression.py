@@ -14,6 +14,7 @@ from guard.signals import DOUBTS
 # the shipped confidence, and with many it follows the data.
 _LEAD_SPREAD = 0.6
 _OTHER_SPREAD = 0.2
+_RESCALING_SPREADS = (0.1, 0.1, 0.7, 1.0)
 _FEWEST_VALUES = 20
 # These describe the answer and not its support, so they may count either way for a given model.
 _EITHER_WAY = frozenset({"figure", "question_length", "answer_length", "denial"})
@@ -48,9 +49,16 @@ def fit_weights(examples: Sequence[Mapping[str, float]], correct: Sequence[bool]
 
 
 def fit_rescaling(confidences: Sequence[float], correct: Sequence[bool]) -> Rescaling:
-    log_odds = np.array([[logit(confidence)] for confidence in confidences])
-    shift, slope = _logistic(log_odds, correct, np.ones(1), np.full(1, _LEAD_SPREAD), [(0.2, None)])
-    return Rescaling(slope=round(slope, 4), shift=round(shift, 4))
+    log_odds, origin = np.array([logit(confidence) for confidence in confidences]), np.array([0, 1, 1, 0])
+
+    def objective(point: np.ndarray) -> float:
+        low, high, slope, shift = point
+        chance = (low + (high - low) * expit(slope * log_odds + shift)).clip(1e-6, 1 - 1e-6)
+        away = (point - origin) / _RESCALING_SPREADS
+        return float(away @ away / 2 - np.log(np.where(correct, chance, 1 - chance)).sum())
+
+    fitted = minimize(objective, [0.02, 0.98, 1, 0], bounds=[(0, 0.4), (0.6, 1), (0.2, 3), (None, None)]).x
+    return Rescaling(**dict(zip(("low", "high", "slope", "shift"), fitted.round(4).tolist(), strict=True)))
 
 
 def _informs(column: np.ndarray) -> bool:

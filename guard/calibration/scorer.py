@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from guard.calibration.confidence import Estimate, calibrated, estimate
-from guard.calibration.profile import SCORER_VERSION, Guarantee, Profile, Setup
+from guard.calibration.profile import SCORER_VERSION, Profile, Setup
 from guard.policy.schema import Policy
 from guard.signals.evidence import Evidence
 from guard.text.markers import Lookup, shipped_lookup
@@ -38,6 +38,8 @@ class Scorer:
             f"panel_samples {fitted.panel_samples}": bool(setup.panel)
             and _differ(fitted.panel_samples, setup.panel_samples),
         }
+        # Each count has weights of its own, so only a threshold is tied to one.
+        uncertified = uncertified if profile.guarantee else {}
         differences = (tuple(name for name, differs in group.items() if differs) for group in (foreign, uncertified))
         return cls(tuple(dict.fromkeys([*policy.signals, *profile.signals])), profile, *differences)
 
@@ -50,9 +52,13 @@ class Scorer:
         """It stays when the guarantee is void: a renamed model must not open the gate."""
         return self.profile.guarantee.threshold if self.profile and self.profile.guarantee else None
 
-    @property
-    def guarantee(self) -> Guarantee | None:
-        return self.profile.guarantee if self.profile and not self.mismatch else None
+    def promise(self, estimate: Estimate) -> float | None:
+        """The certified error, if the guarantee covers this answer."""
+        if not (self.profile and self.profile.guarantee) or self.mismatch:
+            return None
+        return (
+            self.profile.guarantee.max_error if estimate.calibrated and self.profile.is_usual(estimate.count) else None
+        )
 
     @property
     def mismatch(self) -> str | None:

@@ -11,7 +11,7 @@ from guard.sampling.pools import Drawn
 
 
 def prepared(guard: Guard, record: Record) -> tuple[Case, Drawn]:
-    setup = Setup(temperature=record.temperature, panel=tuple(record.panel_answers))
+    setup = Setup(temperature=record.temperature, max_samples=len(record.answers), panel=tuple(record.panel_answers))
     case = guard._recorded_case(Prompt.of(record.prompt, record.context), record.model, setup)
     return case, recorded(record.answers, record.panel_answers)
 

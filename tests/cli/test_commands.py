@@ -1,28 +1,12 @@
 import json
 import re
 import socket
-import sys
 
 import pytest
 
 from guard import Verdict
-from guard.cli import main
 
 GOOD = {"question": "How many?", "answer": "8", "samples": ["8", "eight", "8"]}
-
-
-@pytest.fixture
-def run(monkeypatch, capsys, tmp_path):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("OPENAI_API_KEY", "sk-test")
-
-    def call(*args):
-        monkeypatch.setattr(sys, "argv", ["guard", *args])
-        with pytest.raises(SystemExit) as exit:
-            main()
-        return exit.value.code, *capsys.readouterr()
-
-    return call
 
 
 def test_ask_shows_the_reply_the_decision_and_the_meanings(run, provider):

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -13,9 +14,11 @@ from guard.calibration.vocal.loss import Vector, fit_values, shares
 from guard.calibration.vocal.mining import Said, mine
 from guard.text.markers import Lookup, shipped_lookup
 
-SMOOTHING = (0.0, 0.3, 1.0, 3.0, 10.0)
+SMOOTHING = (0.0, 0.3, 2.0, 10.0)
 """The values of gamma that are tried, times the count of labels."""
 
+# From a model that ranks its phrases as people do, to one that has a language of its own.
+_FIRMNESS = (20.0, 3.0, 0.3)
 _FOLDS = 5
 
 
@@ -37,17 +40,21 @@ def learn(answers: Sequence[Said], start: Lookup, smoothing: Sequence[float] = S
 
     # Right and wrong answers are dealt evenly, so that folds do not differ in accuracy by chance.
     folds = np.argsort(np.argsort(correct, kind="stable")) % _FOLDS
-    unseen = np.zeros((len(smoothing), len(answers)))
-    for held in (folds == fold for fold in range(_FOLDS)):
-        for values, strength in zip(unseen, smoothing, strict=True):
-            values[held] = rows[held] @ fit_values(origin, rows[~held], correct[~held], graph, strength / len(rows))
-    losses = _log_losses(unseen, correct)
-    best = int(losses.mean(axis=1).argmin())
-    gamma = smoothing[best] / len(rows)
-    *fitted, no_marker = fit_values(origin, rows, correct, graph, gamma).round(4).tolist()
+
+    @cache
+    def unseen(gamma: float, firmness: float) -> Vector:
+        values = np.zeros(len(rows))
+        for held in (folds == fold for fold in range(_FOLDS)):
+            values[held] = rows[held] @ fit_values(origin, rows[~held], correct[~held], graph, gamma, firmness)
+        return values
+
+    firmness = min(_FIRMNESS, key=lambda firmness: _log_losses(unseen(0, firmness), correct).mean())
+    gammas = [strength / len(rows) for strength in smoothing]
+    gamma = min(gammas, key=lambda gamma: _log_losses(unseen(gamma, firmness), correct).mean())
+    *fitted, no_marker = fit_values(origin, rows, correct, graph, gamma, firmness).round(4).tolist()
 
     # It helps when it beats always guessing the model's accuracy, by more than the noise of that comparison.
-    gains = _log_losses(np.full(len(rows), correct.mean()), correct) - losses[best]
+    gains = _log_losses(np.full(len(rows), correct.mean()), correct) - _log_losses(unseen(gamma, firmness), correct)
     lookup = LearnedLookup(
         helps=bool(gains.mean() > 1e-3 + gains.std() / math.sqrt(len(gains))),
         no_marker=no_marker,
@@ -55,7 +62,7 @@ def learn(answers: Sequence[Said], start: Lookup, smoothing: Sequence[float] = S
         counts=dict(Counter(phrase for found in markers for phrase in sorted(set(found)) or [""]).most_common()),
         smoothing=gamma,
     )
-    return Learned(lookup, unseen[best].tolist())
+    return Learned(lookup, unseen(gamma, firmness).tolist())
 
 
 def _log_losses(said: Vector, correct: Vector) -> Vector:

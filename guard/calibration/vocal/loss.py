@@ -9,8 +9,7 @@ from scipy.special import expit, logit
 
 Vector = NDArray[np.float64]
 
-# In answers' worth of evidence: how firmly a phrase keeps its place among the others, and all keep their spread.
-_OWN_PRIOR = 4.0
+# In answers' worth of evidence: how firmly the phrases keep their spread.
 _SHARED_PRIOR = 1.0
 
 
@@ -31,15 +30,15 @@ def vocal_loss(values: Vector, rows: Vector, correct: Vector, graph: Vector, gam
     return float(loss), rows.T @ ((said - correct) / (said * (1 - said))) / len(rows) + 4 * gamma * pull
 
 
-def fit_values(start: Vector, rows: Vector, correct: Vector, graph: Vector, gamma: float) -> Vector:
+def fit_values(start: Vector, rows: Vector, correct: Vector, graph: Vector, gamma: float, firmness: float) -> Vector:
     """c = sigmoid(shift + scale * logit(start) + own).
 
     The shift and the scale move all phrases together, so that one which the model never used is still read as this
-    model would mean it. A light prior holds each phrase's own part to the evidence for it.
+    model would mean it. `firmness` is a ridge on each phrase's own part, in answers' worth of evidence.
     """
     anchor = logit(start.clip(0.01, 0.99))
     anchor, centre = anchor - (rows @ anchor).mean(), (rows @ anchor).mean()
-    prior = np.r_[0.01, _SHARED_PRIOR, np.full(len(start), _OWN_PRIOR)] / len(rows)
+    prior = np.r_[0.01, _SHARED_PRIOR, np.full(len(start), firmness)] / len(rows)
     origin = np.r_[centre, 1.0, np.zeros(len(start))]
 
     def values_of(point: Vector) -> Vector:

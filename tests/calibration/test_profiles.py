@@ -1,0 +1,125 @@
+import json
+import logging
+
+import pytest
+from langchain_openai import ChatOpenAI
+
+import guard_litellm
+import guard_openai
+from guard import Guard, ProfileError, load_profile, verdict_of
+from guard.cli.calibrate import calibrate
+from guard.evaluation.metrics import ece
+from guard_langchain import GuardCallback, GuardedChatModel, GuardMiddleware
+from tests import simulated
+
+QUESTION = "How many steps has the tower?"
+MESSAGES = [{"role": "user", "content": QUESTION}]
+FOUR = {"extends": "balanced", "sampling": {"max_samples": 4}}
+
+
+@pytest.fixture(scope="module")
+def path(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("profile")
+    rows = simulated.records(700, hedges=tuple(simulated.HEDGES))
+    calibrate(str(simulated.write(folder / "records.jsonl", rows)), folder / "profile.json", max_error=0.08)
+    return folder / "profile.json"
+
+
+def test_on_new_questions_confidence_is_a_probability_and_the_promise_holds(path):
+    guard = Guard(FOUR, profile=path)
+    rows = list(simulated.records(800, seed=1, hedges=tuple(simulated.HEDGES)))
+    verdicts = [guard.score(row["question"], row["answer"], row["samples"]) for row in rows]
+    assert ece([verdict.confidence for verdict in verdicts], [row["correct"] for row in rows]) < 0.05
+    forwarded = [row["correct"] for row, verdict in zip(rows, verdicts, strict=True) if verdict.action == "forward"]
+    assert len(forwarded) > 300
+    assert forwarded.count(False) <= 0.08 * len(forwarded)
+    assert {(verdict.calibrated, verdict.guarantee) for verdict in verdicts} == {(True, 0.08)}
+
+
+def test_no_rule_forwards_below_the_certified_threshold_and_observe_changes_nothing(path):
+    doubted = (QUESTION, "101", ["102", "103", "104", "100"])
+    lenient = Guard({"rules": [{"then": "forward"}]}, profile=path).score(*doubted)
+    assert (lenient.action, lenient.rule) == ("abstain", "certified threshold")
+    watching = Guard({"mode": "observe", "rules": []}, profile=path).score(*doubted)
+    assert (watching.action, watching.would) == ("forward", "abstain")
+
+
+def test_only_a_calibrated_caveat_quotes_a_percentage(path, provider):
+    provider.script = lambda request: "100"
+    policy = {**FOUR, "rules": [{"then": "forward", "caveat": True}]}
+    with_it, without = (Guard(policy, profile=given).ask(QUESTION, **provider.params).text for given in (path, None))
+    assert ("%" in with_it, "%" in without) == (True, False)
+
+
+def test_single_call_learns_what_no_marker_is_worth(path):
+    guard = Guard("single-call", profile=path)
+    plain, bluffing = (guard.score(QUESTION, answer) for answer in ("100", "It is definitely 100"))
+    assert (plain.status, plain.calibrated, bluffing.action) == ("ok", True, "abstain")
+    assert plain.confidence > 0.65
+    assert plain.guarantee is None  # It was certified for four samples.
+
+
+@pytest.mark.parametrize(
+    ("changes", "model", "named", "calibrated"),
+    [
+        ({}, "openai/another", "the model openai/scripted", False),
+        ({"temperature": 0.7}, "openai/scripted", "temperature 1.0", False),
+        ({"panel": ["openai/second"]}, "openai/scripted", "no panel", False),
+        ({"max_samples": 2}, "openai/scripted", "max_samples 4", True),
+    ],
+)
+def test_other_settings_are_reported_and_void_the_guarantee(path, provider, caplog, changes, model, named, calibrated):
+    provider.script = lambda request: "100"
+    policy, params = {**FOUR, "sampling": FOUR["sampling"] | changes}, provider.params | {"model": model}
+    with caplog.at_level(logging.WARNING, "guard"):
+        verdict = Guard(policy, profile=path).ask(QUESTION, **params).verdict
+    assert (verdict.calibrated, verdict.guarantee) == (calibrated, None)
+    assert f"fitted with {named}" in verdict.reason
+    assert "profile_mismatch" in caplog.text
+    assert calibrated or verdict.confidence <= Guard(policy).ask(QUESTION, **params).verdict.confidence
+
+
+@pytest.mark.parametrize("change", [{"scorer_version": 0}, {"judge": "another/judge"}])
+def test_another_scorer_or_judge_voids_it_too(path, change):
+    verdict = Guard(FOUR, profile=load_profile(path).model_copy(update=change)).score(QUESTION, "100", ["100"] * 4)
+    assert (verdict.calibrated, verdict.guarantee) == (False, None)
+
+
+def test_a_policy_names_its_profile_relative_to_itself(path, monkeypatch, tmp_path):
+    (path.parent / "policy.yaml").write_text("extends: balanced\nprofile: profile.json\n")
+    monkeypatch.chdir(tmp_path)
+    assert Guard(path.parent / "policy.yaml").profile == load_profile(path)
+
+
+def test_every_adapter_takes_a_profile(path, provider):
+    provider.script = lambda request: "100"
+    ours, connection = {"policy": FOUR, "profile": path}, {"base_url": provider.url, "api_key": "sk-test"}
+    client, chat = guard_openai.OpenAI(**connection, **ours), ChatOpenAI(model="scripted", **connection)
+    router = guard_litellm.Router(model_list=[{"model_name": "any", "litellm_params": provider.params}], **ours)
+    callback = GuardCallback(chat, **ours)
+    chat.invoke(QUESTION, {"callbacks": [callback]})
+    responses = [
+        client.with_options(policy={**FOUR, "on_error": "raise"}).chat.completions.create(
+            model="scripted", messages=MESSAGES
+        ),
+        guard_litellm.completion(messages=MESSAGES, **provider.params, **ours),
+        router.completion("any", MESSAGES),
+        GuardedChatModel(chat, **ours).invoke(QUESTION),
+    ]
+    assert [verdict.guarantee for verdict in [*map(verdict_of, responses), *callback.verdicts]] == [0.08] * 5
+    assert GuardMiddleware(**ours).guard.profile.guarantee
+
+
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [
+        (lambda text: text[: len(text) // 2], "not a whole profile"),
+        (lambda text: text.replace('"version": 1', '"version": 9'), "has version 9. Upgrade"),
+        (lambda text: json.dumps(json.loads(text) | {"weights": {"1": {"intercept": float("nan")}}}), "weights.1"),
+        (lambda text: "[]", "not a whole profile"),
+    ],
+)
+def test_a_damaged_profile_is_refused_with_its_cause(path, tmp_path, edit, message):
+    (tmp_path / "bad.json").write_text(edit(path.read_text()))
+    with pytest.raises(ProfileError, match=message):
+        Guard(profile=tmp_path / "bad.json")
