@@ -24,6 +24,8 @@ from guard.text.markers import shipped_lookup
 RAISING = ("agreement", "entailment", "consistency", "overlap", "wording", "consensus")
 LOWERING = ("dissent", "refusal_rate", "misfit", "denial", "figure", "question_length", "answer_length")
 PANEL = ("panel_agreement", "panel_entailment", "panel_consistency", "panel_overlap", "panel_wording")
+# The panel halves the weight of all that the model's own samples said, and these would be halved with it.
+TRAITS = ("misfit", "denial", "figure", "question_length")
 SAMPLE_COUNTS = (1, 2, 3, 5, 10)
 PANEL_ROWS = 600
 RIDGE = 3e-4
@@ -114,7 +116,8 @@ def fit_panel(sets: dict[str, list[Row]], short: Blend) -> PanelBlend:
                 panel = [Answer(text=text) for text in theirs[:count]]
                 signals = measure(evidence := replace(whole, samples=whole.samples[:own], panel=panel))
                 alone = logit(short.confidence(signals, evidence.compared))
-                data.append((name.startswith("nq"), row["correct"], alone, count, [signals[n] for n in PANEL]))
+                signed = [signals[n] for n in PANEL] + [-signals[n] for n in TRAITS]
+                data.append((name.startswith("nq"), row["correct"], alone, count, signed))
     strict, correct, alone, counts, signals = (np.array(column) for column in zip(*data, strict=True))
 
     def loss(values: np.ndarray) -> float:
@@ -122,12 +125,12 @@ def fit_panel(sets: dict[str, list[Row]], short: Blend) -> PanelBlend:
         log_odds = prior + lower * strict + own * alone + counts / (counts + half_trust) * (offset + signals @ weights)
         return log_loss(log_odds, correct) + RIDGE * weights @ weights
 
-    bounds = [(0, None), (0, None), *[(None, None)] * 3, *[(0, None)] * len(PANEL)]
+    bounds = [(0, None), (0, None), *[(None, None)] * 3, *[(0, None)] * len(PANEL + TRAITS)]
     half_trust, own, offset, prior, _, *weights = (
         minimize(loss, np.ones(len(bounds)), bounds=bounds).x.round(3).tolist()
     )
-    raising = dict(zip(PANEL, weights, strict=True))
-    return PanelBlend(half_trust=half_trust, offset=offset, raising=raising, prior=prior, own=own)
+    raising, lowering = dict(zip(PANEL, weights, strict=False)), dict(zip(TRAITS, weights[len(PANEL) :], strict=True))
+    return PanelBlend(half_trust=half_trust, offset=offset, raising=raising, lowering=lowering, prior=prior, own=own)
 
 
 def fit_verbal(data: Path) -> float:

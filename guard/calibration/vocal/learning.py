@@ -48,15 +48,14 @@ def learn(answers: Sequence[Said], start: Lookup, smoothing: Sequence[float] = S
             values[held] = rows[held] @ fit_values(origin, rows[~held], correct[~held], graph, gamma, firmness)
         return values
 
-    firmness = min(_FIRMNESS, key=lambda firmness: _log_losses(unseen(0, firmness), correct).mean())
+    firmness = _FIRMNESS[_best([unseen(0, firmness) for firmness in _FIRMNESS], correct)]
     gammas = [strength / len(rows) for strength in smoothing]
-    gamma = min(gammas, key=lambda gamma: _log_losses(unseen(gamma, firmness), correct).mean())
+    gamma = gammas[_best([unseen(gamma, firmness) for gamma in gammas], correct)]
     *fitted, no_marker = fit_values(origin, rows, correct, graph, gamma, firmness).round(4).tolist()
 
-    # It helps when it beats always guessing the model's accuracy, by more than the noise of that comparison.
-    gains = _log_losses(np.full(len(rows), correct.mean()), correct) - _log_losses(unseen(gamma, firmness), correct)
+    guessing = np.full(len(rows), correct.mean())
     lookup = LearnedLookup(
-        helps=bool(gains.mean() > 1e-3 + gains.std() / math.sqrt(len(gains))),
+        helps=_best([guessing, unseen(gamma, firmness)], correct) == 1,
         no_marker=no_marker,
         values=dict(zip(phrases, fitted, strict=True)),
         counts=dict(Counter(phrase for found in markers for phrase in sorted(set(found)) or [""]).most_common()),
@@ -65,5 +64,8 @@ def learn(answers: Sequence[Said], start: Lookup, smoothing: Sequence[float] = S
     return Learned(lookup, unseen(gamma, firmness).tolist())
 
 
-def _log_losses(said: Vector, correct: Vector) -> Vector:
-    return np.asarray(-np.log(np.where(correct, said, 1 - said).clip(1e-4)))
+def _best(candidates: Sequence[Vector], correct: Vector) -> int:
+    """The first, unless another has a lower log loss by more than the noise of that comparison."""
+    losses = -np.log(np.where(correct, candidates, 1 - np.array(candidates)).clip(1e-4))
+    gains = losses[0] - losses[best := int(losses.mean(axis=1).argmin())]
+    return best if gains.mean() > 1e-3 + gains.std() / math.sqrt(len(gains)) else 0
