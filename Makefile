@@ -24,6 +24,7 @@ schema: .venv/ready
 fit: .venv/ready
 	$(BIN)/python -m benchmarks.fit $(DATA)
 	$(BIN)/python -m benchmarks.fit_sentences $(DATA)
+	$(BIN)/python -m benchmarks.fit_vagueness $(DATA)
 
 benchmark: .venv/ready .venv-uqlm/ready
 	$(BIN)/python -m benchmarks.ranking $(DATA)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from types import ModuleType
 
 from pydantic import BaseModel
 
@@ -22,6 +23,7 @@ def evidence_of(question: str, answer: str, samples: Sequence[str] = (), context
     return Evidence(prompt, served, Outline.of(served, prompt), shipped_lookup(), judge, Meter(3600), answers)
 
 
-def ship(name: str, fitted: BaseModel) -> None:
-    Path(guard.calibration.__file__).with_name(name).write_text(fitted.model_dump_json(indent=2) + "\n")
-    print(fitted)
+def ship(name: str, fitted: BaseModel, package: ModuleType = guard.calibration) -> None:
+    path = Path(package.__file__).with_name(name)
+    path.write_text(fitted.model_dump_json(indent=2) + "\n")
+    print(f"Wrote {path}.")

@@ -46,6 +46,11 @@ def part(path: Path, *, held: bool) -> list[Row]:
     return [row for row in read(path) if int(row["id"], 16) % 2 == held]
 
 
+def own_rows(name: str, *, held: bool) -> list[Row]:
+    """Of the model-written data in this folder."""
+    return [row for row in read(Path(__file__).parent / f"data/{name}.jsonl") if (row["part"] == "held") == held]
+
+
 def sample_sets(data: Path, *, held: bool) -> dict[str, list[Row]]:
     paths = sorted((data / "samples").glob("*.jsonl"))
     if not paths:

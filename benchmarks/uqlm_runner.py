@@ -4,10 +4,8 @@ With --timed only its semantic entropy is run, as shipped, and the seconds are g
 """
 
 import json
-import runpy
 import sys
 import time
-from pathlib import Path
 
 import torch
 from uqlm import SemanticEntropy
@@ -17,19 +15,32 @@ from uqlm.nli.nli import NLI
 JUDGE = "cross-encoder/nli-deberta-v3-base"
 
 
+def read_only_needed_positions(model: torch.nn.Module) -> None:
+    """A pair of L tokens looks up only the middle 2L of DeBERTa's 512 relative positions. No result changes."""
+    encoder = model.deberta.encoder
+    embeddings = encoder.get_rel_embedding().detach()
+    middle = len(embeddings) // 2
+
+    def narrow(_module: object, _args: object, inputs: dict) -> None:
+        reach = min(middle, inputs["input_ids"].shape[1])
+        encoder.get_rel_embedding = lambda: embeddings[middle - reach : middle + reach]
+        for layer in encoder.layer:
+            layer.attention.self.pos_ebd_size = reach
+
+    model.register_forward_pre_hook(narrow, with_kwargs=True)
+
+
 def judge(hastened: bool) -> NLI:
+    """Where only its scores matter, the peer is hastened."""
     nli = NLI(nli_model_name=JUDGE, device="cpu")
     index = {name: number for number, name in nli.model.config.id2label.items()}
     order = [index[name] for name in nli.label_mapping]
     predict = nli.predict_batch
     nli.predict_batch = lambda pairs: predict(pairs)[:, order]
     if hastened:
-        # Where only the scores matter, the peer gets our own two ways to run this model faster.
         if torch.cpu.get_capabilities().get("avx512_bf16"):
             nli.model.to(torch.bfloat16)
-        runpy.run_path(str(Path(__file__).parents[1] / "guard/meaning/deberta.py"))["read_only_needed_positions"](
-            nli.model
-        )
+        read_only_needed_positions(nli.model)
     return nli
 
 

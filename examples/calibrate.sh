@@ -11,9 +11,10 @@ awk 'BEGIN {
 }' > questions.csv
 printf 'extends: balanced\nsampling: {max_samples: 4}\non_error: abstain\n' > policy.yaml
 export GUARD_POLICY=policy.yaml
+brief="Reply with the number alone."
 
-guard record questions.csv --out records.jsonl
+guard record questions.csv --system "$brief" --out records.jsonl
 guard calibrate records.jsonl --out profile.json --max-error 0.2
-guard ask "What is 10 times 4?" --profile profile.json
-guard ask "What is 847 times 59?" --profile profile.json
+guard ask "What is 10 times 4?" --system "$brief" --profile profile.json
+guard ask "What is 847 times 59?" --system "$brief" --profile profile.json
 echo "The records and the profile are in $PWD"

@@ -1,8 +1,12 @@
-"""The embedded model on a fact that it knows, and on one that it can only invent. Needs no key."""
+"""The embedded model on a fact that it knows, one that it can only invent, and a vague question. Needs no key."""
 
 import subprocess
 import sys
 
-for question in ("What is the capital of Japan?", "In which year was the Skerryvore lighthouse's lens replaced?"):
+for question in (
+    "What is the capital of Japan?",
+    "In which year was the Skerryvore lighthouse's lens replaced?",
+    "Who is the president?",
+):
     print(f'\n$ guard ask "{question}"\n', flush=True)
     subprocess.run([sys.executable, "-m", "guard", "ask", question], check=True)

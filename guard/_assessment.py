@@ -17,6 +17,7 @@ from guard.sampling.draws import TaskDraws, ThreadDraws
 from guard.sampling.endpoints import endpoint
 from guard.sampling.params import provider_runs_tools
 from guard.sampling.source import AsyncSource, Source, SyncSource
+from guard.sampling.wishes import Draw
 from guard.text.kind import invites_no_claim
 
 # The event loop holds tasks weakly, so those that outlive their request are held here.
@@ -43,7 +44,7 @@ class _Assessing:
         """Say that the served answer has begun to arrive."""
         # Small talk is rarely judged, so its samples are drawn only if the reply turns out to be a claim.
         if not (self._case.skipped or self._endpoint.wary or invites_no_claim(self._case.prompt)):
-            self._draws.request(self._case.policy.sampling.max_samples)
+            self._draws.request(Draw(self._case.rounds[0]))
 
     def _enter(self) -> None:
         if self._case.policy.sampling.start == "together":
@@ -71,7 +72,7 @@ class Assessment(_Assessing):
 
     def __init__(self, case: Case, source: SyncSource, report: Callable[[Case, Answer, Verdict], None]) -> None:
         super().__init__(case, source, report)
-        self._draws = ThreadDraws(source, case.prompt.messages, case.policy.sampling, case.meter)
+        self._draws = ThreadDraws(source, case.prompt.messages, case.policy, case.meter)
         self._later: list[tuple[Answer, Loop]] = []
 
     def __enter__(self) -> Self:
@@ -111,7 +112,7 @@ class Assessment(_Assessing):
     def _drive(self, answer: Answer, loop: Loop) -> Reply:
         step = advance(loop, None)
         while not isinstance(step, Reply):
-            step = advance(loop, self._draws.collect(step.total))
+            step = advance(loop, self._draws.collect(step))
         self._report(self._case, answer, step.verdict)
         return step
 
@@ -123,7 +124,7 @@ class AsyncAssessment(_Assessing):
 
     def __init__(self, case: Case, source: AsyncSource, report: Callable[[Case, Answer, Verdict], None]) -> None:
         super().__init__(case, source, report)
-        self._draws = TaskDraws(source, case.prompt.messages, case.policy.sampling, case.meter)
+        self._draws = TaskDraws(source, case.prompt.messages, case.policy, case.meter)
         self._later: list[tuple[Answer, Loop]] = []
 
     async def __aenter__(self) -> Self:
@@ -163,7 +164,7 @@ class AsyncAssessment(_Assessing):
     async def _drive(self, answer: Answer, loop: Loop) -> Reply:
         step = await asyncio.to_thread(advance, loop, None)
         while not isinstance(step, Reply):
-            step = await asyncio.to_thread(advance, loop, await self._draws.collect(step.total))
+            step = await asyncio.to_thread(advance, loop, await self._draws.collect(step))
         self._report(self._case, answer, step.verdict)
         return step
 

@@ -12,7 +12,7 @@ from guard._log import log_verdict, logger, warn_once
 from guard._loop import Case, advance
 from guard._meter import Meter
 from guard._prompt import Context, Messages, Prompt
-from guard._recorded import AnswerLike, Panel, as_answer, recorded
+from guard._recorded import AnswerLike, Panel, Recording, as_answer, first
 from guard._verdict import Reply, Verdict
 from guard.calibration.profile import Profile, ProfileLike, Setup, load_profile
 from guard.calibration.scorer import Scorer, live_setup
@@ -20,9 +20,10 @@ from guard.meaning.judges import judge_for
 from guard.policy.loading import PolicyLike, load_policy
 from guard.policy.schema import Policy
 from guard.sampling.models import ChatModel, chat_model, source_of
-from guard.sampling.params import wants_structure
-from guard.sampling.pools import Drawn
+from guard.sampling.params import tool_names, wants_structure
+from guard.sampling.providers import provider_of
 from guard.sampling.source import AsyncSource, Source, SyncSource
+from guard.sampling.wishes import Draw, Drawn
 
 # Recorded samples wait for no provider, so only a judge that hangs needs stopping.
 _SCORING_DEADLINE_S = 3600
@@ -112,16 +113,15 @@ class Guard:
         context: Context = None,
         panel: Panel | None = None,
         model: str | None = None,
+        early_stop: bool = False,
     ) -> Verdict:
         """Judge an answer by all the samples that you already have. No chat model is called, unless it is the judge.
 
-        `panel` has other models' answers, by their names. `model` is checked against the profile's.
+        `panel` has other models' answers, by their names. `model` is checked against the profile's. With `early_stop`,
+        the samples are read as a live call would draw them.
         """
-        drawn = recorded(samples, panel)
-        case = self._recorded_case(
-            Prompt.of(question, context), model, Setup(max_samples=drawn.asked, panel=tuple(panel or ()))
-        )
-        return self._replay(case, as_answer(answer), drawn)
+        recording = Recording(Prompt.of(question, context), as_answer(answer), samples, panel or {}, model)
+        return self._replay(recording, early_stop)
 
     def begin(self, messages: Messages, source: SyncSource, *, context: Context = None) -> Assessment:
         """For adapters: a context to make the caller's own call in. See docs/architecture.md."""
@@ -137,20 +137,34 @@ class Guard:
             chat_model(panelist.model).load()
 
     def _case(self, prompt: Prompt, source: Source[Any]) -> Case:
-        scorer = self._scorer(source.model, live_setup(self.policy))
-        meter = Meter(self.policy.sampling.deadline_s)
-        return Case(prompt, self.policy, self._judge, meter, scorer, wants_structure(source.params))
+        sampling, scorer = self.policy.sampling, self._scorer(source.model, live_setup(self.policy))
+        # An embedded model is too small to list readings, unless the policy names it for that.
+        probe, embedded = self.policy.probe, provider_of(source.model or "") == "local"
+        return Case(
+            prompt,
+            self.policy,
+            self._judge,
+            Meter(sampling.deadline_s),
+            scorer,
+            sampling.early_stop,
+            can_probe=probe.enabled and bool(probe.model or not embedded),
+            tools=tool_names(source.params),
+            structured=wants_structure(source.params),
+        )
 
-    def _recorded_case(self, prompt: Prompt, model: str | None, setup: Setup) -> Case:
-        return Case(prompt, self.policy, self._judge, Meter(_SCORING_DEADLINE_S), self._scorer(model, setup))
+    def _recorded_case(self, recording: Recording, live: bool) -> tuple[Case, Drawn]:
+        drawn, setup = recording.drawn(self.policy.sampling if live else None)
+        scorer, meter = self._scorer(recording.model, setup), Meter(_SCORING_DEADLINE_S)
+        return Case(recording.prompt, self.policy, self._judge, meter, scorer, bool(setup.early_stop)), drawn
 
-    def _replay(self, case: Case, served: Answer, drawn: Drawn) -> Verdict:
+    def _replay(self, recording: Recording, live: bool) -> Verdict:
+        case, drawn = self._recorded_case(recording, live)
         case.meter.start()
-        loop = case.run(served)
+        loop = case.run(recording.served)
         step = advance(loop, None)
         while not isinstance(step, Reply):
-            step = advance(loop, drawn)
-        self._report(case, served, step.verdict)
+            step = advance(loop, first(drawn, step.total) if live and isinstance(step, Draw) else drawn)
+        self._report(case, recording.served, step.verdict)
         return step.verdict
 
     def _scorer(self, model: str | None, setup: Setup) -> Scorer:

@@ -1,8 +1,9 @@
-"""One assessment, written once. It yields the samples that it wants and is sent what came of them."""
+"""One assessment, written once. It yields the answers that it wants and is sent what came of them."""
 
 import traceback
 from collections.abc import Generator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self, TypeAlias
 
 from guard._answer import Answer
@@ -16,26 +17,24 @@ from guard._weighing import weigh
 from guard.calibration.scorer import Scorer
 from guard.meaning.judge import Judge
 from guard.policy.decision import Decision, decide, enact
+from guard.policy.outlook import is_settled
 from guard.policy.schema import Policy, Rule
-from guard.sampling.pools import Drawn
+from guard.sampling.stopping import margin, rounds
 from guard.sampling.usable import Usable, comparable, usable
+from guard.sampling.wishes import Ask, Draw, Drawn
 from guard.signals.evidence import Evidence
 from guard.text.kind import kind_of
 from guard.text.markup import without_reasoning
 from guard.text.outline import Outline
+from guard.vagueness.probe import Finding, probe
+from guard.vagueness.score import Vagueness, vagueness
+from guard.vagueness.verdicts import by_probe, by_score, is_suspect, lowest_limit, scatter_is_suspect
+
+Loop: TypeAlias = Generator[Draw | Ask, Drawn, Reply]
+_Examining: TypeAlias = Generator[Draw | Ask, Drawn, Verdict]
 
 
-@dataclass(frozen=True)
-class Draw:
-    """A wish for this many samples in all."""
-
-    total: int
-
-
-Loop: TypeAlias = Generator[Draw, Drawn, Reply]
-
-
-def advance(loop: Loop, drawn: Drawn | None) -> Draw | Reply:
+def advance(loop: Loop, drawn: Drawn | None) -> Draw | Ask | Reply:
     """Run the loop to its next wish, or to its end."""
     try:
         return next(loop) if drawn is None else loop.send(drawn)
@@ -53,9 +52,17 @@ class Case:
     judge: Judge
     meter: Meter
     scorer: Scorer
+    stops_early: bool
+    can_probe: bool = False
+    """A model that is able to list readings can be asked."""
+    tools: tuple[str, ...] = ()
     structured: bool = False
     skipped: str | None = None
     """Why the request is not assessed, if that is on purpose."""
+
+    @property
+    def rounds(self) -> tuple[int, ...]:
+        return rounds(self.policy.sampling.max_samples, self.stops_early, self.prompt.question)
 
     def skipping(self, reason: str | None) -> Self:
         return replace(self, skipped=self.skipped or reason)
@@ -64,7 +71,7 @@ class Case:
         if self.skipped:
             figures, decision = Verdict(status="unassessed", reason=self.skipped), Decision(Rule(then="forward"))
         else:
-            figures = yield from self._examine_safely(served, response_id)
+            figures = yield from _safely(self._examine(served, response_id))
             decision = decide(self.policy, figures, self.scorer.floor)
         figures = figures.model_copy(update={"cost": self.meter.cost()})
         return replace(enact(self.policy, decision, figures, served, self.structured), original=served.text)
@@ -82,46 +89,68 @@ class Case:
         outline = Outline.of(compared, self.prompt)
         if outline.form == "open" and not outline.claims:
             return Verdict(kind="no_claim", reason=NOT_A_CLAIM["no_claim"])
-        wanted = bool(self.policy.sampling.max_samples)
-        return Evidence(
-            self.prompt, compared, outline, self.scorer.lookup, self.judge, self.meter, wanted_samples=wanted
-        )
+        lookup, wanted = self.scorer.lookup, bool(self.policy.sampling.max_samples)
+        return Evidence(self.prompt, compared, outline, lookup, self.judge, self.meter, wanted_samples=wanted)
 
-    def _examine(self, served: Answer, response_id: str | None) -> Generator[Draw, Drawn, Verdict]:
+    @cached_property
+    def _vague(self) -> Vagueness:
+        ours = {rule.message for rule in self.policy.rules if rule.then == "clarify"}
+        return Vagueness(0.0) if self.prompt.last_reply in ours else vagueness(self.prompt)
+
+    def _examine(self, served: Answer, response_id: str | None) -> _Examining:
         claim = self.claim(served)
         if isinstance(claim, Verdict):
-            return claim
-        found = usable(served, response_id, (yield Draw(self.policy.sampling.max_samples)))
-        evidence = with_samples(claim, found)
+            return by_score(claim, self._vague)
+        # A model that turns to a tool may be fetching the very thing that the request leaves out.
+        probing = self.can_probe and lowest_limit(self.policy) is not None and not served.tool_calls
+        suspect = is_suspect(self._vague, self.policy)
+        figures = yield from self._sample(claim, served, response_id, not (suspect and (probing or served.tool_calls)))
+        if not (probing and (suspect or scatter_is_suspect(self._vague, figures))):
+            return figures
         try:
-            estimate = self.scorer.estimate(evidence)
-            figures = weigh(evidence, estimate, found.why_none)
-        except ModelError as error:
-            return _failed(str(error)).model_copy(update={"samples_used": found.received})
+            finding = yield from probe(claim, self.tools)
+        except ModelError:
+            finding = Finding("failed")
+        return by_probe(figures, finding, self._vague, claim.outline.form != "open")
+
+    def _sample(self, claim: Evidence, served: Answer, response_id: str | None, score_decides: bool) -> _Examining:
+        for total in self.rounds:
+            drawn = yield Draw(total)
+            found = usable(served, response_id, drawn)
+            evidence = with_samples(claim, found)
+            left = self.policy.sampling.max_samples - drawn.asked if self.stops_early and not drawn.final else 0
+            try:
+                reach = margin(evidence.compared, left) if left > 0 else 0.0
+                estimate = self.scorer.estimate(evidence, reach)
+                figures = by_score(weigh(evidence, estimate, found.why_none), self._vague, score_decides)
+            except ModelError as error:
+                failure = by_score(_failed(str(error)), self._vague, score_decides)
+                return failure.model_copy(update={"samples_used": found.received})
+            if not reach or is_settled(self.policy, figures, estimate.bounds, reach, self.scorer.floor):
+                break
         return figures.model_copy(
             update={
                 "samples_used": found.received,
-                "guarantee": self.scorer.promise(estimate),
+                "guarantee": self.scorer.promise(estimate, figures),
                 "reason": " ".join(filter(None, [figures.reason, self.scorer.mismatch])),
             }
         )
-
-    def _examine_safely(self, served: Answer, response_id: str | None) -> Generator[Draw, Drawn, Verdict]:
-        try:
-            return (yield from self._examine(served, response_id))
-        except GuardError:
-            raise
-        except Exception as error:
-            # A fault of ours must not cost the app its answer. The message is left out, as it may quote the text.
-            place = traceback.extract_tb(error.__traceback__)[-1]
-            return _failed(
-                f"The guard failed on this answer ({type(error).__name__} in {place.name}). Please report it."
-            )
 
 
 def with_samples(claim: Evidence, found: Usable) -> Evidence:
     wanted = claim.wanted_samples or bool(found.samples or found.losses)
     return replace(claim, samples=found.samples, panel=found.panel, wanted_samples=wanted, losses=found.gaps)
+
+
+def _safely(examining: _Examining) -> _Examining:
+    try:
+        return (yield from examining)
+    except GuardError:
+        raise
+    except Exception as error:
+        # A fault of ours must not cost the app its answer. The message is left out, as it may quote the text.
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        return _failed(f"The guard failed on this answer ({type(error).__name__} in {place.name}). Please report it.")
 
 
 def _failed(error: str) -> Verdict:

@@ -40,9 +40,21 @@ class Prompt:
 
     @cached_property
     def request(self) -> str:
-        """The user's latest turn, whole."""
-        turns = (message.get("content") for message in reversed(self.messages) if message.get("role") == "user")
-        return text_of(next(turns, None)).strip()
+        """The user's latest turn, whole. An answer to our question is put into the question that we queried."""
+        *earlier, latest = self._said_by("user") or [""]
+        brief = max(len(self.last_reply), len(latest)) <= _QUESTION_CHARS and "?" not in latest
+        queried = self.follows_our_question and brief and len(sentences(self.last_reply)) == 1
+        return f"{earlier[-1].rstrip('?')} ({latest})?" if queried and earlier[-1].endswith("?") else latest
+
+    @cached_property
+    def last_reply(self) -> str:
+        return (self._said_by("assistant") or [""])[-1]
+
+    @cached_property
+    def follows_our_question(self) -> bool:
+        """The assistant met the user's last request with a question, and this is the answer to it."""
+        asked = self._said_by("user")[-2:-1]
+        return bool(asked) and self.last_reply.endswith(("?", "？", "؟")) and purpose_of(asked[0]) != "small_talk"
 
     @cached_property
     def question(self) -> str:
@@ -68,8 +80,7 @@ class Prompt:
     @cached_property
     def answers_a_question(self) -> bool:
         """The assistant's last turn asked something, so even a bare "ok" may be an instruction."""
-        turns = (message.get("content") for message in reversed(self.messages) if message.get("role") == "assistant")
-        return text_of(next(turns, None)).rstrip().endswith("?")
+        return self.last_reply.endswith("?")
 
     @cached_property
     def context(self) -> str:
@@ -83,6 +94,11 @@ class Prompt:
     def lacks(self, words: frozenset[str]) -> bool:
         """Some of these words, in the form of `content_words`, are nowhere in what the model was told."""
         return bool(words) and not words <= self._words
+
+    def _said_by(self, role: str) -> list[str]:
+        """Its last two turns."""
+        turns = [message.get("content") for message in self.messages if message.get("role") == role]
+        return [text_of(content).strip() for content in turns[-2:]]
 
     @cached_property
     def _whole_context(self) -> str:

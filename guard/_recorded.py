@@ -1,7 +1,7 @@
 """Answers that the caller already has, in the form in which the loop is sent drawn ones."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 from pydantic import ValidationError
@@ -9,24 +9,49 @@ from pydantic import ValidationError
 from guard._answer import Answer, Completion
 from guard._errors import InputError
 from guard._limits import MAX_ANSWER_CHARS, MAX_SAMPLES
-from guard.sampling.pools import Drawn
+from guard._prompt import Prompt
+from guard.calibration.profile import Setup
+from guard.policy.schema import Sampling
+from guard.sampling.wishes import Drawn
 
 AnswerLike: TypeAlias = str | Answer | Mapping[str, Any]
 Panel: TypeAlias = Mapping[str, Sequence[AnswerLike]]
 
 
-def recorded(samples: Sequence[AnswerLike], panel: Panel | None = None) -> Drawn:
-    if not isinstance(panel, Mapping | None):
-        raise InputError("The panel must map each model's name to a list of its answers.")
-    theirs = tuple(_drawn(answers, f"answers of {name}") for name, answers in (panel or {}).items())
-    if sum(drawn.asked for drawn in theirs) > MAX_SAMPLES:
-        raise InputError(f"The panel has more than the limit of {MAX_SAMPLES} answers. Keep fewer.")
-    return replace(_drawn(samples, "samples"), panel=theirs)
+@dataclass(frozen=True)
+class Recording:
+    prompt: Prompt
+    served: Answer
+    samples: Sequence[AnswerLike]
+    panel: Panel
+    model: str | None = None
+    temperature: float | None = None
+
+    def drawn(self, live: Sampling | None) -> tuple[Drawn, Setup]:
+        """All the answers, or no more than a live call could draw; and the settings that this amounts to."""
+        if not isinstance(self.panel, Mapping):
+            raise InputError("The panel must map each model's name to a list of its answers.")
+        own = _drawn(self.samples, "samples")
+        theirs = [_drawn(answers, f"answers of {name}") for name, answers in self.panel.items()]
+        if sum(drawn.asked for drawn in theirs) > MAX_SAMPLES:
+            raise InputError(f"The panel has more than the limit of {MAX_SAMPLES} answers. Keep fewer.")
+        if live:
+            own, theirs = first(own, live.max_samples), [first(drawn, live.panel_samples) for drawn in theirs]
+        setup = Setup(
+            temperature=self.temperature,
+            max_samples=own.asked,
+            early_stop=bool(live and live.early_stop),
+            panel=tuple(self.panel),
+            panel_samples=max((drawn.asked for drawn in theirs), default=None),
+        )
+        return replace(own, parts=tuple(theirs)), setup
 
 
 def first(drawn: Drawn, count: int) -> Drawn:
     """Recorded samples, as if no more than this many had been drawn."""
-    return replace(drawn, completions=drawn.completions[:count], asked=min(count, drawn.asked))
+    return replace(
+        drawn, completions=drawn.completions[:count], asked=min(count, drawn.asked), final=count >= drawn.asked
+    )
 
 
 def _drawn(answers: Sequence[AnswerLike], called: str) -> Drawn:

@@ -10,6 +10,7 @@ from guard._answer import ToolCall
 Action: TypeAlias = Literal["forward", "abstain", "clarify"]
 Kind: TypeAlias = Literal["claim", "refusal", "clarification", "no_claim"]
 Status: TypeAlias = Literal["ok", "degraded", "unassessed"]
+Missing: TypeAlias = Literal["who", "where", "when", "which", "how many"]
 
 
 class _Frozen(BaseModel):
@@ -66,6 +67,7 @@ class Verdict(_Frozen):
     markers: tuple[str, ...] = ()
     signals: dict[str, float | None] = {}
     clarification: str | None = None
+    missing: tuple[Missing, ...] = ()
     readings: tuple[str, ...] = ()
     spans: tuple[Span, ...] = ()
     fields: dict[str, float] = {}

@@ -3,9 +3,13 @@ version: 1
 mode: observe
 sampling:
   max_samples: 10
+  early_stop: true
   temperature: 1.0
   deadline_s: 30
 rules:
+  - name: underspecified
+    when: {underspecified_above: 0.7}
+    then: clarify
   - name: disputed
     when: {confidence_below: 0.38}
     then: abstain

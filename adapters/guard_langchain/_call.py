@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 import openai
 from langchain_core.language_models import BaseChatModel
-from langchain_core.messages import BaseMessage
+from langchain_core.messages import BaseMessage, convert_to_messages
 
 from guard import Assessment, AsyncAssessment, Completion, Deadline, Guard, Source
 from guard_langchain._clients import for_one_attempt
@@ -67,7 +67,7 @@ class Call:
             time.sleep(_pause(deadline))
         model, keywords = self._sample(params, deadline)
         with outside_the_run():
-            return completion_of(model._generate(list(self._messages), **keywords))
+            return completion_of(model._generate(self._turns(params), **keywords))
 
     async def _asend(self, params: dict[str, Any], deadline: Deadline) -> Completion:
         limiter = self._model.rate_limiter
@@ -75,7 +75,11 @@ class Call:
             await asyncio.sleep(_pause(deadline))
         model, keywords = self._sample(params, deadline)
         with outside_the_run():
-            return completion_of(await model._agenerate(list(self._messages), **keywords))
+            return completion_of(await model._agenerate(self._turns(params), **keywords))
+
+    def _turns(self, params: Mapping[str, Any]) -> list[BaseMessage]:
+        """The caller's, unless the guard has a question of its own."""
+        return convert_to_messages(params["messages"]) if "messages" in params else list(self._messages)
 
     def _sample(self, params: dict[str, Any], deadline: Deadline) -> tuple[BaseChatModel, dict[str, Any]]:
         if params.get("conversation") or (params.get("extra_body") or {}).get("conversation"):

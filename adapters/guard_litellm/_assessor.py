@@ -45,8 +45,7 @@ class _Assessor:
     def _source(self, served: object, send: Callable[[Json, Deadline], Any]) -> Source[Any]:
         self._answerer = self._request.answerer(served)
         params = self._request.params_for(served)
-        connection = {"api_base": params.get("api_base") or params.get("base_url"), "api_key": params.get("api_key")}
-        return Source(_key(params), params, send, model=params.get("model"), connection=connection)
+        return Source(_key(params), params, send, model=params.get("model"), connection=params)
 
 
 class Assessor(_Assessor):

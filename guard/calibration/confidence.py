@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from statistics import fmean
+from typing import Literal
 
 from guard.calibration.blend import shipped_blends
 from guard.calibration.profile import Profile
 from guard.calibration.spans import Grounded, despite_disputes, from_sentences, grounded, sentence_confidences
+from guard.sampling.stopping import around
 from guard.signals import measure
 from guard.signals.evidence import Evidence
 from guard.text.claims import Part
@@ -24,9 +26,10 @@ class Estimate:
     """The samples that it rests on. A panel alone counts as one."""
     sentences: Mapping[Part, float]
     grounds: Mapping[Part, Grounded]
-    states_facts: bool
-    """Prose whose being right can be learned from its wording alone; not advice, JSON or a tool call."""
+    form: Literal["facts", "open", "structure"]
     calibrated: bool = False
+    bounds: tuple[float, float] | None = None
+    """Where the samples that are left could plausibly take the confidence."""
 
 
 def estimate(evidence: Evidence, requested: Iterable[str] = ()) -> Estimate:
@@ -43,24 +46,37 @@ def estimate(evidence: Evidence, requested: Iterable[str] = ()) -> Estimate:
     if evidence.panel_compared:
         confidence = _with_panel(confidence, evidence, signals)
     count = evidence.compared or min(1, evidence.panel_compared)
-    facts = outline.form not in {"open", "structure"}
-    return Estimate(_despite_context(confidence, signals), signals, count, sentences, grounds, facts)
+    form: Literal["facts", "open", "structure"] = "facts"
+    if outline.form == "open" or outline.form == "structure":
+        form = outline.form
+    if (ceiling := _ceiling(signals)) < 1:
+        confidence = min(ceiling, 1.0 if confidence is None else confidence)
+    return Estimate(confidence, signals, count, sentences, grounds, form)
 
 
-def calibrated(shipped: Estimate, profile: Profile, wanted_samples: bool) -> Estimate:
+def bounded(shipped: Estimate, reach: float) -> Estimate:
+    if shipped.confidence is None:
+        return shipped
+    low, high = around(shipped.confidence, reach)
+    return replace(shipped, bounds=(low, min(high, _ceiling(shipped.signals))))
+
+
+def calibrated(shipped: Estimate, profile: Profile, wanted_samples: bool, reach: float) -> Estimate:
+    """`reach` is the margin for its bounds."""
     weights = profile.weights_for(shipped.count)
     if shipped.count:
         applies = shipped.confidence is not None
     else:
-        # How often the model is right at all does not make up for samples that failed; its learned markers do.
-        applies = shipped.states_facts and (profile.lookup.helps or not wanted_samples)
-    if weights is None or not applies:
-        return shipped
+        # Nothing makes up for samples that failed. Only a profile that never had any may do without.
+        applies = shipped.form == "facts" and (not wanted_samples or (profile.is_usual(0) and profile.lookup.helps))
+    if weights is None or not applies or shipped.form not in profile.forms:
+        return bounded(shipped, reach)
     signals = with_shipped(shipped)
-    confidence = _despite_context(weights.confidence(signals), signals)
-    if profile.rescaling and profile.is_usual(shipped.count) and confidence is not None:
-        confidence = profile.rescaling.of(confidence)
-    return replace(shipped, confidence=confidence, signals=signals, calibrated=True)
+    ceiling, chance = _ceiling(signals), weights.confidence(signals)
+    chances = [min(own, ceiling) for own in (chance, *around(chance, reach * weights.spread if weights.spread else 0))]
+    if profile.rescaling and profile.is_usual(shipped.count):
+        chances = [min(profile.rescaling.of(own), ceiling) for own in chances]
+    return replace(shipped, confidence=chances[0], bounds=(chances[1], chances[2]), signals=signals, calibrated=True)
 
 
 def with_shipped(shipped: Estimate) -> dict[str, float]:
@@ -68,11 +84,10 @@ def with_shipped(shipped: Estimate) -> dict[str, float]:
     return shipped.signals | ({} if shipped.confidence is None else {"shipped_confidence": shipped.confidence})
 
 
-def _despite_context(confidence: float | None, signals: Mapping[str, float]) -> float | None:
+def _ceiling(signals: Mapping[str, float]) -> float:
     """The context overrules the samples only where it contradicts the answer. Its silence is no evidence."""
-    if signals.get("context_conflict", 0) <= _NOTABLE_CONFLICT:
-        return confidence
-    return min(1 - signals["context_conflict"], 1.0 if confidence is None else confidence)
+    conflict = signals.get("context_conflict", 0)
+    return 1 - conflict if conflict > _NOTABLE_CONFLICT else 1.0
 
 
 def _from_samples(evidence: Evidence, signals: Mapping[str, float], sentences: Mapping[Part, float]) -> float | None:

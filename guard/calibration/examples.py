@@ -1,6 +1,6 @@
 """A labelled claim, with its signals at each count of samples."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -9,9 +9,12 @@ from guard._loop import Case, with_samples
 from guard._recorded import first
 from guard._verdict import Verdict
 from guard.calibration.confidence import Estimate, estimate
+from guard.calibration.scorer import Scorer
 from guard.calibration.vocal.mining import Said
-from guard.sampling.pools import Drawn
+from guard.policy.schema import Sampling
+from guard.sampling.stopping import margin, rounds
 from guard.sampling.usable import usable
+from guard.sampling.wishes import Drawn
 from guard.signals.evidence import Evidence
 from guard.text.markers import Lookup
 from guard.text.markup import without_reasoning
@@ -33,11 +36,14 @@ class Example:
         claim = case.claim(served)
         if isinstance(claim, Verdict):
             return None
-        counts = {*_COUNTS, case.policy.sampling.max_samples, drawn.asked}
+        sampling = case.policy.sampling
+        counts = {*_COUNTS, sampling.max_samples, drawn.asked}
+        drawn = replace(drawn, parts=tuple(first(own, sampling.panel_samples) for own in drawn.parts))
+        panel_alone = not drawn.asked or (sampling.panel and not sampling.max_samples)
         estimates = {}
         # The most samples come first, so that the judge gets its pairs in one batch.
         for count in sorted((count for count in counts if count <= drawn.asked), reverse=True):
-            part = first(drawn, count) if count or not drawn.asked else Drawn((), 0)
+            part = first(drawn, count) if count or panel_alone else Drawn()
             evidence = with_samples(replace(claim, wanted_samples=False), usable(served, None, part))
             estimates[count] = estimate(evidence, case.scorer.requested)
         return cls(replace(claim, judged={}), correct, estimates)
@@ -54,5 +60,18 @@ class Example:
         changed = {"verbal_confidence": verbal_confidence}
         return replace(self, estimates={n: replace(e, signals=e.signals | changed) for n, e in self.estimates.items()})
 
-    def up_to(self, count: int) -> Estimate:
-        return self.estimates[max(drawn for drawn in self.estimates if drawn <= count)]
+    def by_round(self, scorer: Scorer, sampling: Sampling) -> list[Estimate]:
+        """What a live call would have after each round."""
+        found = []
+        for total in rounds(sampling.max_samples, sampling.early_stop, self.claim.prompt.question):
+            shipped = self.estimates[asked := min(total, max(self.estimates))]
+            left = sampling.max_samples - asked if asked < max(self.estimates) else 0
+            compared = shipped.count if "agreement" in shipped.signals else 0
+            found.append(scorer.apply(shipped, bool(sampling.max_samples), margin(compared, left) if left else 0.0))
+        return found
+
+
+def live_estimate(by_round: Sequence[Estimate], floor: float) -> Estimate:
+    """The first that further samples could not take across the floor."""
+    settled = (own for own in by_round if own.bounds and (own.bounds[0] < floor) == (own.bounds[1] < floor))
+    return next((own for own in settled if "agreement" in own.signals), by_round[-1])

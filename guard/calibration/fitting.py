@@ -1,16 +1,17 @@
 """From labelled claims to a profile."""
 
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from guard._errors import ProfileError
 from guard.calibration.confidence import with_shipped
-from guard.calibration.examples import Example
-from guard.calibration.guarantee import Labelled, certify, lowest_certifiable, tests_needed
+from guard.calibration.examples import Example, live_estimate
+from guard.calibration.guarantee import UNDECIDED, Labelled, certify, lowest_certifiable, tests_needed
 from guard.calibration.profile import SCORER_VERSION, Profile, Setup, Weights
 from guard.calibration.regression import fit_rescaling, fit_weights
 from guard.calibration.scorer import Scorer, judge_name
@@ -54,7 +55,7 @@ class Fitting:
         # The weights are fitted on values that the lookup gave unseen answers, or they would trust it too much.
         for index, example in enumerate(map(Example.saying, examples, learned.unseen)):
             for shipped in example.estimates.values():
-                if shipped.confidence is not None if shipped.count else shipped.states_facts:
+                if shipped.confidence is not None if shipped.count else shipped.form == "facts":
                     signals = with_shipped(shipped)
                     by_count[shipped.count][index] = {name: signals[name] for name in signals.keys() - ignored}
         weights: dict[int, Weights] = {}
@@ -64,6 +65,7 @@ class Fitting:
                 weights[count] = fit_weights(list(found.values()), [examples[i].correct for i in found], lead)
         if not weights:
             raise ProfileError("These answers have no samples, and are not plain facts. `guard record` adds samples.")
+        forms = Counter(example.estimates[0].form for example in examples)
         return Profile(
             version=1,
             scorer_version=SCORER_VERSION,
@@ -71,6 +73,7 @@ class Fitting:
             judge=judge_name(self.policy),
             sampling=self.setup,
             labels=len(examples),
+            forms=tuple(form for form, count in sorted(forms.items()) if count >= _FEWEST_A_COUNT),
             signals=self.policy.signals,
             lookup=learned.lookup,
             weights=weights,
@@ -88,7 +91,7 @@ class Fitting:
     def _rescaled(self, profile: Profile, examples: Sequence[Example]) -> Profile:
         """One rising curve over all scores moves no answer across the threshold, so it may learn from every label."""
         guarantee, scored = profile.guarantee, self._scored(examples, profile)
-        scores = scored.scores(guarantee.threshold if guarantee else 0.0)
+        scores = scored.scores(guarantee.threshold if guarantee else UNDECIDED)
         rescaling = fit_rescaling(scores.tolist(), scored.correct.tolist())
         if guarantee and guarantee.threshold:
             lowest = max(0.0, rescaling.of(guarantee.threshold) - 1e-12)
@@ -97,15 +100,16 @@ class Fitting:
 
     def _scored(self, examples: Sequence[Example], profile: Profile) -> Labelled:
         """As live calls would be. An answer whose samples all failed is outside the promise."""
-        scorer, count = Scorer(profile=profile), self.setup.max_samples or 0
-        found = [(scorer.apply(e.read_with(scorer.lookup).up_to(count), bool(count)), e.correct) for e in examples]
-        assessed = [
-            (own.confidence, correct) for own, correct in found if own.calibrated and profile.is_usual(own.count)
-        ]
+        scorer = Scorer(profile=profile)
+        sampling = self.policy.sampling.model_copy(update={"max_samples": self.setup.max_samples or 0})
+        found = [(e.read_with(scorer.lookup).by_round(scorer, sampling), e.correct) for e in examples]
+        assessed = [(own, correct) for own, correct in found if own[-1].calibrated and profile.is_usual(own[-1].count)]
         if not assessed:
             raise ProfileError("None of these answers can be assessed under this policy. `guard record` adds samples.")
-        scores, correct = map(np.array, zip(*assessed, strict=True))
-        return Labelled(correct, lambda threshold: scores)
+        return Labelled(
+            np.array([correct for _, correct in assessed]),
+            cache(lambda floor: np.array([live_estimate(own, floor).confidence or 0.0 for own, _ in assessed])),
+        )
 
 
 def _check(examples: Sequence[Example]) -> None:
@@ -124,14 +128,18 @@ def _check(examples: Sequence[Example]) -> None:
 
 
 def _split(examples: Sequence[Example]) -> tuple[list[Example], list[Example]]:
-    """At random, but the same each time, and with no question on both sides."""
-    keys = [example.claim.prompt.fingerprint for example in examples]
-    if 2 * len(set(keys)) < len(keys):  # The traffic repeats itself, so a question is no unit of it.
-        keys = list(map(str, range(len(keys))))
-    units = list(dict.fromkeys(keys))
-    fitting = set(random.Random(0).sample(units, round(_FITTING_SHARE * len(units))))
-    sides = list(zip(examples, (key in fitting for key in keys), strict=True))
-    return [example for example, fits in sides if fits], [example for example, fits in sides if not fits]
+    """At random, but the same each time. The test counts a question once, since its repeats are no further evidence."""
+    chance, by_question = random.Random(0), defaultdict(list)
+    for example in examples:
+        by_question[example.claim.prompt.fingerprint].append(example)
+    if len(by_question) < FEWEST_LABELS:
+        raise ProfileError(
+            f"The records hold only {len(by_question)} different questions, and a repeat is no further evidence. "
+            "Expect a guarantee to take about 500."
+        )
+    groups = chance.sample(list(by_question.values()), len(by_question))
+    cut = round(_FITTING_SHARE * len(groups))
+    return [example for group in groups[:cut] for example in group], [chance.choice(group) for group in groups[cut:]]
 
 
 def _why_not(planned: Labelled, tested: Labelled, everything: Labelled, max_error: float) -> str:
@@ -142,7 +150,8 @@ def _why_not(planned: Labelled, tested: Labelled, everything: Labelled, max_erro
         more = max(needed / (1 - _FITTING_SHARE) - have, have / 2)
         advice = [f"About {float(f'{more:.2g}'):,.0f} more labels would probably do."]
     if lowest := lowest_certifiable(planned, tested, max_error):
-        advice += [f"--max-error {lowest.max_error:g} passes, and forwards {lowest.forwarded / lowest.tested:.0%}."]
+        advice += [f"--max-error {lowest.max_error:g} passes, and forwards {lowest.forwarded / lowest.tested:.0%};"]
+        advice += ["a target that is chosen after looking is best checked with `guard eval` on other questions."]
     return " ".join(
         [
             f"Cannot certify an error of at most {max_error:g} with these {have:,} labels: no threshold passes.",

@@ -14,6 +14,9 @@ from guard.calibration.profile import Guarantee
 RISK = 0.1
 """The chance that a certified promise is false."""
 
+UNDECIDED = 0.5
+"""Stands for the threshold while there is none, since early stopping needs one."""
+
 _STEPS = 100
 # The standard normal's 90% and 80% points: a test at RISK that then passes four times in five.
 _Z_TO_PASS = 1.2816 + 0.8416
@@ -25,7 +28,7 @@ Scores: TypeAlias = NDArray[np.float64]
 class Labelled:
     correct: NDArray[np.bool_]
     scores: Callable[[float], Scores]
-    """The confidence that each answer gets when this threshold is in force."""
+    """The confidence that each answer gets when this threshold is in force, which decides when sampling stops."""
 
 
 def certify(planning: Labelled, testing: Labelled, max_error: float) -> Guarantee | None:
@@ -53,7 +56,7 @@ def certify(planning: Labelled, testing: Labelled, max_error: float) -> Guarante
 
 def _sequence(planning: Labelled, max_error: float) -> Sequence[float]:
     """Thresholds, falling from the one whose test is likeliest to pass."""
-    scores = planning.scores(0.0)
+    scores = planning.scores(UNDECIDED)
     thresholds = sorted({0.0, *np.quantile(scores, np.linspace(0, 1, _STEPS, endpoint=False)).tolist()}, reverse=True)
     promise = [(max_error - error) * math.sqrt(share) for share, error in _outlook(planning, thresholds)]
     return thresholds[int(np.argmax(promise)) :]
@@ -61,7 +64,7 @@ def _sequence(planning: Labelled, max_error: float) -> Sequence[float]:
 
 def _outlook(labelled: Labelled, thresholds: Sequence[float]) -> Iterator[tuple[float, float]]:
     """The share forwarded, and its error: half as counted, half as the scores predict, which is less noisy."""
-    scores = labelled.scores(0.0)
+    scores = labelled.scores(UNDECIDED)
     error = (1 - scores + ~labelled.correct) / 2
     return ((float((scores >= t).mean()), float(error[scores >= t].mean())) for t in thresholds)
 
@@ -73,7 +76,7 @@ def lowest_certifiable(planning: Labelled, testing: Labelled, above: float) -> G
 
 def tests_needed(labelled: Labelled, max_error: float) -> int | None:
     """About how many labels the test would take. None when even the surest answers are wrong too often."""
-    thresholds = np.quantile(labelled.scores(0.0), np.linspace(0, 0.9, 10)).tolist()
+    thresholds = np.quantile(labelled.scores(UNDECIDED), np.linspace(0, 0.9, 10)).tolist()
     needs = [
         _Z_TO_PASS**2 * max_error * (1 - max_error) / (max_error - error) ** 2 / share
         for share, error in _outlook(labelled, thresholds)

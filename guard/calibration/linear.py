@@ -20,6 +20,10 @@ class Linear(BaseModel):
     def log_odds(self, features: Mapping[str, float]) -> float:
         return self.intercept + sum(weight * term(name, features) for name, weight in self.weights.items())
 
+    def sparse_log_odds(self, features: Mapping[str, float]) -> float:
+        """For features that are left out where they are 0."""
+        return self.intercept + sum(self.weights.get(name, 0) * value for name, value in features.items())
+
 
 def term(name: str, features: Mapping[str, float]) -> float:
     return prod(features[factor] for factor in name.split("*"))

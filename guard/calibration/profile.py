@@ -4,9 +4,9 @@ import os
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal, Self, TypeAlias
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, ValidationError, model_validator
 
 from guard._errors import ProfileError
 from guard._limits import MAX_PROFILE_BYTES
@@ -30,6 +30,7 @@ class Setup(_Part):
 
     temperature: float | None = None
     max_samples: int | None = None
+    early_stop: bool | None = None
     panel: tuple[str, ...] | None = None
     panel_samples: int | None = None
 
@@ -50,6 +51,8 @@ class Weights(_Part):
     intercept: float
     weights: dict[str, float]
     means: dict[str, float]
+    spread: Annotated[float, Field(ge=0)] = 1.0
+    """How widely its log-odds range, over the shipped weights' range. Early stopping widens its margin by as much."""
 
     def confidence(self, signals: Mapping[str, float]) -> float:
         present = ((name, weight) for name, weight in self.weights.items() if name in signals)
@@ -86,6 +89,12 @@ class Guarantee(_Part):
     forwarded: int
     wrong: int
 
+    @model_validator(mode="after")
+    def _is_borne_out(self) -> Self:
+        if not 0 <= self.wrong < self.max_error * self.forwarded <= self.tested:
+            raise ValueError("its own counts do not bear this promise out")
+        return self
+
 
 class Profile(_Part):
     """A model's marker lookup, the weights that make confidence a probability, and any certified threshold."""
@@ -96,6 +105,8 @@ class Profile(_Part):
     judge: str
     sampling: Setup = Setup()
     labels: int
+    forms: tuple[Literal["facts", "open", "structure"], ...]
+    """The sorts of answer that it has seen enough of: facts in prose, advice and the like, JSON and tool calls."""
     signals: tuple[Estimator, ...] = ()
     lookup: LearnedLookup
     weights: dict[NonNegativeInt, Weights]
@@ -115,7 +126,7 @@ class Profile(_Part):
         return self.weights[min(alike, key=lambda fitted: (abs(fitted - count), fitted))] if alike else None
 
     @cached_property
-    def _lookup(self) -> Lookup:
+    def markers(self) -> Lookup:
         return Lookup(self.lookup.values, self.lookup.no_marker)
 
 

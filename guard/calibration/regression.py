@@ -26,7 +26,7 @@ def fit_weights(examples: Sequence[Mapping[str, float]], correct: Sequence[bool]
     table = np.array([[term(n, e[n]) if n in e else np.nan for n in names] for e in examples]).reshape(
         len(examples), -1
     )
-    usable = [i for i, column in enumerate(table.T) if _informs(column)]
+    usable = [i for i, column in enumerate(table.T) if _informs(column, 1 if names[i] == lead else _FEWEST_VALUES)]
     names, table = [names[i] for i in usable], table[:, usable]
     means, spreads = np.nanmean(table, axis=0), np.nanstd(table, axis=0)
     leading = np.array([name == lead for name in names], dtype=bool)
@@ -41,7 +41,9 @@ def fit_weights(examples: Sequence[Mapping[str, float]], correct: Sequence[bool]
         bounds,
     )
     kept = [(n, w / spread, mean) for n, w, spread, mean in zip(names, weights, spreads, means, strict=True) if w]
+    log_odds = np.nan_to_num((table - means) / spreads) @ weights
     return Weights(
+        spread=round(float(log_odds.std() / spreads[leading][0]), 4) if leading.any() else 1.0,
         intercept=round(intercept, 4),
         weights={name: round(weight, 4) for name, weight, _ in kept},
         means={name: round(mean, 4) for name, _, mean in kept},
@@ -61,9 +63,9 @@ def fit_rescaling(confidences: Sequence[float], correct: Sequence[bool]) -> Resc
     return Rescaling(**dict(zip(("low", "high", "slope", "shift"), fitted.round(4).tolist(), strict=True)))
 
 
-def _informs(column: np.ndarray) -> bool:
+def _informs(column: np.ndarray, fewest: int) -> bool:
     known = column[~np.isnan(column)]
-    return len(known) >= _FEWEST_VALUES and bool(known.std() > 1e-6)
+    return len(known) >= fewest and bool(known.std() > 1e-6)
 
 
 def _logistic(

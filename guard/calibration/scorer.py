@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-from guard.calibration.confidence import Estimate, calibrated, estimate
+from guard._verdict import Verdict
+from guard.calibration.confidence import Estimate, bounded, calibrated, estimate
 from guard.calibration.profile import SCORER_VERSION, Profile, Setup
 from guard.policy.schema import Policy
 from guard.signals.evidence import Evidence
@@ -25,7 +26,7 @@ class Scorer:
         if profile is None:
             return cls(policy.signals)
         fitted = profile.sampling
-        sampled = setup.max_samples != 0 and fitted.max_samples != 0
+        sampled = (setup.max_samples != 0 or bool(setup.panel)) and profile.is_usual(1)
         foreign = {
             f"the model {profile.model}": not same_model(profile.model, model),
             f"the judge {profile.judge}": profile.judge != judge_name(policy),
@@ -35,6 +36,7 @@ class Scorer:
         }
         uncertified = {
             f"max_samples {fitted.max_samples}": _differ(fitted.max_samples, setup.max_samples),
+            f"early_stop {fitted.early_stop}".lower(): sampled and _differ(fitted.early_stop, setup.early_stop),
             f"panel_samples {fitted.panel_samples}": bool(setup.panel)
             and _differ(fitted.panel_samples, setup.panel_samples),
         }
@@ -45,20 +47,19 @@ class Scorer:
 
     @property
     def lookup(self) -> Lookup:
-        return self.profile._lookup if self.profile and self.profile.lookup.helps else shipped_lookup()
+        return self.profile.markers if self.profile and self.profile.lookup.helps else shipped_lookup()
 
     @property
     def floor(self) -> float | None:
         """It stays when the guarantee is void: a renamed model must not open the gate."""
         return self.profile.guarantee.threshold if self.profile and self.profile.guarantee else None
 
-    def promise(self, estimate: Estimate) -> float | None:
-        """The certified error, if the guarantee covers this answer."""
-        if not (self.profile and self.profile.guarantee) or self.mismatch:
+    def promise(self, estimate: Estimate, figures: Verdict) -> float | None:
+        """The certified error, if this answer is like those certified: with whole evidence, and over the floor."""
+        guarantee = self.profile.guarantee if self.profile and self.profile.is_usual(estimate.count) else None
+        if guarantee is None or self.mismatch or not estimate.calibrated or figures.status != "ok":
             return None
-        return (
-            self.profile.guarantee.max_error if estimate.calibrated and self.profile.is_usual(estimate.count) else None
-        )
+        return guarantee.max_error if (estimate.confidence or 0) >= guarantee.threshold else None
 
     @property
     def mismatch(self) -> str | None:
@@ -69,16 +70,20 @@ class Scorer:
         void += ["its guarantee is void"] * bool(self.profile.guarantee)
         return f"The profile was fitted with {' and '.join(differences)}{', so ' * bool(void)}{' and '.join(void)}."
 
-    def estimate(self, evidence: Evidence) -> Estimate:
-        return self.apply(estimate(evidence, self.requested), evidence.wanted_samples)
+    def estimate(self, evidence: Evidence, reach: float) -> Estimate:
+        """`reach` is the margin that the samples which are left give its bounds."""
+        return self.apply(estimate(evidence, self.requested), evidence.wanted_samples, reach)
 
-    def apply(self, shipped: Estimate, wanted_samples: bool) -> Estimate:
-        fitted = calibrated(shipped, self.profile, wanted_samples) if self.profile else shipped
-        if not self.foreign:
+    def apply(self, shipped: Estimate, wanted_samples: bool, reach: float) -> Estimate:
+        if self.profile is None:
+            return bounded(shipped, reach)
+        fitted = calibrated(shipped, self.profile, wanted_samples, reach)
+        lacks_panel = shipped.count and self.profile.sampling.panel and "panel_agreement" not in shipped.signals
+        if not (self.foreign or lacks_panel):
             return fitted
-        # What was learned of another model may cast doubt on this one, and cannot vouch for it.
+        # What was learned with other evidence may cast doubt on this answer, and cannot vouch for it.
         lower = None if shipped.confidence is None else min(shipped.confidence, fitted.confidence or 0)
-        return replace(fitted, confidence=lower, calibrated=False)
+        return bounded(replace(fitted, confidence=lower, calibrated=False, bounds=None), reach)
 
 
 def judge_name(policy: Policy) -> str:
@@ -90,6 +95,7 @@ def live_setup(policy: Policy) -> Setup:
     return Setup(
         temperature=sampling.temperature,
         max_samples=sampling.max_samples,
+        early_stop=sampling.early_stop,
         panel=tuple(panelist.model for panelist in sampling.panel),
         panel_samples=sampling.panel_samples,
     )

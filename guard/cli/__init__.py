@@ -10,6 +10,7 @@ import typer
 from guard._errors import GuardError
 from guard.cli.ask import ask
 from guard.cli.calibrate import calibrate
+from guard.cli.chat import chat
 from guard.cli.check import check
 from guard.cli.eval import evaluate
 from guard.cli.record import record
@@ -25,6 +26,7 @@ app = typer.Typer(
 )
 COMMANDS: dict[str, Callable[..., None]] = {
     "ask": ask,
+    "chat": chat,
     "score": score,
     "record": record,
     "calibrate": calibrate,

@@ -6,18 +6,25 @@ from typing import Annotated
 import typer
 
 from guard._errors import GuardError, ModelError, first_line
+from guard._guard import Guard
+from guard._prompt import Messages
+from guard._verdict import Reply
 from guard.cli.display import show
 from guard.cli.judge import guard_with_working_judge
 from guard.cli.terminal import PolicyOption, ProfileOption, VerboseOption, configure_logging
 from guard.sampling.faults import status_of
 from guard.sampling.models import DEFAULT_MODEL
 
+ModelOption = Annotated[str, typer.Option(help="A LiteLLM name, or local/<hub id or folder>.")]
+ApiBaseOption = Annotated[str | None, typer.Option(metavar="URL", help="Where to reach the model.")]
+SystemOption = Annotated[str | None, typer.Option(help="A system prompt.")]
+
 
 def ask(
     question: Annotated[str, typer.Argument(help="What to ask.")],
-    model: Annotated[str, typer.Option(help="A LiteLLM name, or local/<hub id or folder>.")] = DEFAULT_MODEL,
-    api_base: Annotated[str | None, typer.Option(metavar="URL", help="Where to reach the model.")] = None,
-    system: Annotated[str | None, typer.Option(help="A system prompt.")] = None,
+    model: ModelOption = DEFAULT_MODEL,
+    api_base: ApiBaseOption = None,
+    system: SystemOption = None,
     policy: PolicyOption = "balanced",
     profile: ProfileOption = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the verdict, with the reply's text added.")] = False,
@@ -27,16 +34,20 @@ def ask(
     configure_logging(verbose)
     guard = guard_with_working_judge(policy, profile)
     messages = [{"role": "system", "content": system}, {"role": "user", "content": question}] if system else question
-    try:
-        reply = guard.ask(messages, model=model, **({"api_base": api_base} if api_base else {}))
-    except GuardError:
-        raise
-    except Exception as error:
-        raise ModelError(explain_failure(error, model, api_base)) from error
+    reply = guarded_reply(guard, messages, model, api_base)
     if as_json:
         print(json.dumps({"text": reply.text, **reply.verdict.revealed().model_dump()}))
     else:
         show(reply)
+
+
+def guarded_reply(guard: Guard, messages: Messages, model: str, api_base: str | None) -> Reply:
+    try:
+        return guard.ask(messages, model=model, **({"api_base": api_base} if api_base else {}))
+    except GuardError:
+        raise
+    except Exception as error:
+        raise ModelError(explain_failure(error, model, api_base)) from error
 
 
 def explain_failure(error: Exception, model: str, api_base: str | None) -> str:

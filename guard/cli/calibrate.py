@@ -7,16 +7,15 @@ import typer
 
 from guard._errors import InputError
 from guard._files import check_writable, write_atomically
-from guard._recorded import as_answer
 from guard.calibration.profile import Profile, load_profile
 from guard.calibration.scorer import Scorer, live_setup
 from guard.cli.judge import guard_with_working_judge
 from guard.cli.reading import labelled_records, worked
-from guard.cli.terminal import PolicyOption, print_table, printable, warn
+from guard.cli.terminal import PolicyOption, print_table, warn
 from guard.evaluation.labels import LabelledRecord, provenance
-from guard.evaluation.replay import prepared
-from guard.policy.description import profile_warnings
+from guard.policy.description import holes_in_the_guarantee
 from guard.policy.loading import load_policy
+from guard.text.controls import printable
 from guard.text.markers import shipped_lookup
 
 if TYPE_CHECKING:
@@ -41,17 +40,20 @@ def calibrate(
     if max_error is not None and not 0 < max_error < 1:
         raise InputError(f"--max-error is a share between 0 and 1, such as 0.1 for 10%, not {max_error:g}.")
     check_writable(out, file, policy)
-    start = load_profile(start_from)._lookup if start_from else shipped_lookup()
+    start = load_profile(start_from).markers if start_from else shipped_lookup()
     # The policy may name the very profile that is about to be written.
     guard = guard_with_working_judge(load_policy(policy).model_copy(update={"profile": None}))
     records = labelled_records(file)
     source = provenance(records, guard.policy)
 
+    if guard.policy.sampling.max_samples and not (source.setup.max_samples or source.setup.panel):
+        warn("These records have no samples, so only the answers' own wording is learned. `guard record` adds them.")
+
     def examined(record: LabelledRecord) -> tuple[bool, "Example | None"]:
         if (label := record.label(guard._judge)) is None:
             return False, None
-        case, drawn = prepared(guard, record)
-        return True, Example.of(case, as_answer(record.answer), drawn, label)
+        case, drawn = guard._recorded_case(record.recording, live=False)
+        return True, Example.of(case, record.answer, drawn, label)
 
     found = worked(records, "Comparing samples", examined)
     examples, labelled = [example for _, example in found if example], sum(has_label for has_label, _ in found)
@@ -65,16 +67,24 @@ def calibrate(
     )
     _show(profile)
     print(printable(f"\nWrote {out}. Use it with --profile, or under 'profile' in a policy."))
-    for warning in profile_warnings(guard.policy, Scorer.of(guard.policy, profile, None, live_setup(guard.policy))):
+    scorer = Scorer.of(guard.policy, profile, None, live_setup(guard.policy))
+    if scorer.mismatch:
+        needed = profile.sampling.model_dump_json(exclude_none=True)
+        warn(f"The records differ from {policy}'s settings. Use this profile under a policy with sampling: {needed}")
+    for warning in holes_in_the_guarantee(guard.policy) if profile.guarantee else ():
         warn(warning)
 
 
 def _show(profile: Profile) -> None:
     from guard.evaluation.wording import learned_table, promise
 
-    print_table(*learned_table(profile._lookup, profile.lookup.counts))
+    part = " They were learned on a third of the labels; the rest tested the threshold." * bool(profile.guarantee)
     if profile.lookup.helps:
-        print("\nIn cross-validation these markers tell right answers from wrong ones, so the profile uses them.")
+        print(
+            f"In cross-validation these markers tell right answers from wrong ones, so the profile uses them.{part}\n"
+        )
     else:
-        print("\nIn cross-validation these markers do not tell right from wrong, so the profile ignores them.")
+        print(f"In cross-validation these markers do not tell right from wrong, so the profile ignores them.{part}\n")
+    print_table(*learned_table(profile.markers, profile.lookup.counts))
+    print()
     print(promise(profile.guarantee) if profile.guarantee else "No threshold is certified; --max-error asks for one.")

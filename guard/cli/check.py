@@ -6,13 +6,15 @@ import typer
 
 from guard.calibration.profile import load_profile
 from guard.calibration.scorer import Scorer, live_setup
-from guard.cli.terminal import ProfileOption, printable, warn
+from guard.cli.terminal import ProfileOption, warn
 from guard.policy.description import describe, describe_profile, profile_warnings, warnings
 from guard.policy.loading import load_policy
+from guard.text.controls import printable
 
 
 def check(
-    policy: Annotated[str, typer.Argument(help="A preset's name or a YAML file.")], profile: ProfileOption = None
+    policy: Annotated[str, typer.Argument(envvar="GUARD_POLICY", help="A preset's name or a YAML file.")] = "balanced",
+    profile: ProfileOption = None,
 ) -> None:
     """Validate a policy, and say in words what it will do."""
     loaded = load_policy(policy)

@@ -5,8 +5,8 @@ from rich.table import Table
 from rich.text import Text
 
 from guard._verdict import Reply, Verdict
-from guard.cli.terminal import printable
 from guard.policy.editing import doubtful
+from guard.text.controls import printable
 
 _COLOURS = {"forward": "green", "abstain": "red", "clarify": "yellow"}
 _BAR_WIDTH = 20
@@ -18,6 +18,10 @@ def show(reply: Reply) -> None:
     intact = reply.text.startswith(served)
     shown = _coloured(reply.text, verdict) if intact else Text(printable(reply.text))
     console.print(shown, style="bold", end="\n\n", soft_wrap=True)
+    for number, reading in enumerate(verdict.readings, 1):
+        console.print(
+            Text(f"  {number}. {printable(reading)}"), end="\n\n" if number == len(verdict.readings) else "\n"
+        )
     console.print(_decision(verdict))
     console.print(Text(printable(verdict.reason)))
     if served and not intact:

@@ -1,5 +1,6 @@
 """guard eval"""
 
+import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -8,13 +9,14 @@ import typer
 
 from guard._files import check_writable, write_atomically
 from guard._guard import Guard
+from guard.calibration.scorer import Scorer, live_setup
 from guard.cli.judge import guard_with_working_judge
 from guard.cli.reading import labelled_records, worked
 from guard.cli.terminal import PolicyOption, ProfileOption, print_table, warn
 from guard.evaluation.labels import LabelledRecord
-from guard.evaluation.replay import prepared, replayed
 from guard.policy.loading import load_policy
 from guard.signals import ON_REQUEST
+from guard.text.controls import printable
 
 if TYPE_CHECKING:
     from guard.evaluation.summary import Outcome
@@ -44,12 +46,17 @@ def evaluate(
     signals = tuple(dict.fromkeys([*loaded.signals, *(ON_REQUEST if all_signals else _FREE_SIGNALS)]))
     # An answer that `on_error` would raise on is not forwarded either, and should not end the evaluation.
     on_error = "forward" if loaded.on_error == "forward" else "abstain"
-    guard = guard_with_working_judge(loaded.model_copy(update={"signals": signals, "on_error": on_error}), profile)
+    guard = guard_with_working_judge(loaded.model_copy(update={"on_error": on_error}), profile)
+    thorough = guard_with_working_judge(guard.policy.model_copy(update={"signals": signals}), profile)
     records = labelled_records(file)
 
     def judged(record: LabelledRecord) -> Outcome | None:
         label = record.label(guard._judge)
-        return None if label is None else Outcome(record, replayed(guard, record), label)
+        if label is None:
+            return None
+        return Outcome(
+            record, guard._replay(record.recording, live=True), thorough._replay(record.recording, live=False), label
+        )
 
     outcomes = [outcome for outcome in worked(records, "Scoring", judged) if outcome]
     summary, notes = summarise(outcomes, len(records) - len(outcomes)), list(_notes(guard, outcomes))
@@ -62,6 +69,8 @@ def evaluate(
         print_table(*wording.signal_table(summary))
         print()
         print_table(*wording.policy_table(summary))
+    if report:
+        print(printable(f"Wrote {report}."), file=sys.stderr)
     for note in notes:
         warn(note)
 
@@ -69,8 +78,18 @@ def evaluate(
 def _notes(guard: Guard, outcomes: Sequence["Outcome"]) -> Iterator[str]:
     if len({outcome.correct for outcome in outcomes}) == 1:
         yield "All labels are the same, so no AUROC can be given. Add answers of the other sort."
-    if guard.profile:
-        cases, fitted = [prepared(guard, outcome.record)[0] for outcome in outcomes], set(guard.profile.questions)
-        yield from sorted({case.scorer.mismatch for case in cases if case.scorer.mismatch})
+    if guard.policy.sampling.max_samples and (bare := sum(not outcome.record.samples for outcome in outcomes)):
+        yield f"{bare:,} records have no samples. Add them with `guard record`, or use --policy single-call."
+    if profile := guard.profile:
+        passed = [outcome.correct for outcome in outcomes if outcome.verdict.guarantee and outcome.action == "forward"]
+        if profile.guarantee and passed.count(False) > profile.guarantee.max_error * len(passed):
+            yield (
+                f"Here {passed.count(False):,} of {len(passed):,} certified answers are wrong, which is over the "
+                f"{100 * profile.guarantee.max_error:g}% promised. Unless that is chance, calibrate again."
+            )
+        cases = [guard._recorded_case(outcome.record.recording, live=True)[0] for outcome in outcomes]
+        scorers = [Scorer.of(guard.policy, profile, None, live_setup(guard.policy)), *(case.scorer for case in cases)]
+        yield from sorted({scorer.mismatch for scorer in scorers if scorer.mismatch})
+        fitted = set(profile.questions)
         if seen := sum(case.prompt.fingerprint in fitted for case in cases):
             yield f"{seen:,} of these questions were used to fit the profile, so the figures may flatter it."

@@ -30,6 +30,9 @@ class _Fatal:
         except ModelError as error:
             raise GuardError(str(error)) from error
 
+    def likeness(self, first: str, second: str) -> float:
+        return self._judge.likeness(first, second)
+
     def read(self, pairs: Sequence[Pair], meter: Meter) -> list[Entailment]:
         try:
             return self._judge.read(pairs, meter)

@@ -15,7 +15,7 @@ from rich.progress import MofNCompleteColumn, Progress
 from guard._errors import GuardError, InputError
 from guard._limits import MAX_SAMPLES
 from guard.cli.ask import explain_failure
-from guard.cli.terminal import PolicyOption, printable, report_error
+from guard.cli.terminal import PolicyOption, report_error
 from guard.policy.loading import load_policy
 from guard.recording.budget import Budget
 from guard.recording.calls import CallError
@@ -26,7 +26,8 @@ from guard.recording.resuming import remaining
 from guard.recording.run import Outcome, Run
 from guard.recording.settings import Settings
 from guard.sampling.models import DEFAULT_MODEL, chat_model
-from guard.sampling.panel import provider_of
+from guard.sampling.providers import provider_of
+from guard.text.controls import printable
 
 _CONCURRENCY = 4
 _GO_ON = "Run the same command again to go on."
@@ -114,6 +115,8 @@ def _record(
             counts[{True: "right", False: "wrong", None: "unlabelled"}[result["correct"]]] += 1
             drawn = (result["samples"], *result.get("panel", {}).values())
             counts.update(written=1, lost=sum(answers.count(None) for answers in drawn))
+        if progress.disable and (done := counts["written"] + counts["failed"]) % max(10, len(left) // 10) == 0:
+            _say(f"{done:,} of {len(left):,} questions asked.")
         progress.update(bar, advance=1, description=f"Recording, {_dollars(budget.spent)}" if budget.spent else None)
 
     try:

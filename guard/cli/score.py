@@ -11,11 +11,13 @@ from guard.cli.judge import guard_with_working_judge
 from guard.cli.reading import each_line
 from guard.cli.terminal import PolicyOption, ProfileOption, VerboseOption, configure_logging, report_error
 from guard.evaluation.records import Record
-from guard.evaluation.replay import replayed
 
 
 def score(
     file: Annotated[str, typer.Argument(help="Records, one JSON object a line; - for standard input.")],
+    early_stop: Annotated[
+        bool, typer.Option("--early-stop", help="Read the samples as a live call would draw them.")
+    ] = False,
     policy: PolicyOption = "balanced",
     profile: ProfileOption = None,
     verbose: VerboseOption = False,
@@ -28,7 +30,7 @@ def score(
     for line in each_line(file, None if sys.stdout.isatty() else "Scoring"):
         try:
             record = line.record(Record)
-            verdict = replayed(guard, record).revealed().model_dump()
+            verdict = guard._replay(record.recording, early_stop).revealed().model_dump()
             print(json.dumps({"id": line.number if record.id is None else record.id, **verdict}), flush=True)
         except (InputError, AssessmentError) as error:
             report_error(f"{file}, line {line.number}: {error}")

@@ -1,7 +1,6 @@
 """What the commands share: their options, and writing to a terminal."""
 
 import logging
-import re
 import sys
 from collections.abc import Sequence
 from typing import Annotated
@@ -9,19 +8,14 @@ from typing import Annotated
 import structlog
 import typer
 
+from guard.text.controls import printable
+
 PolicyOption = Annotated[
     str,
     typer.Option(envvar="GUARD_POLICY", metavar="NAME|FILE", help="balanced, strict, observe, single-call, or a file."),
 ]
 ProfileOption = Annotated[str | None, typer.Option(metavar="FILE", help="A profile that `guard calibrate` wrote.")]
 VerboseOption = Annotated[bool, typer.Option("--verbose", "-v", help="Log each verdict to standard error.")]
-
-# Escape sequences and direction overrides would let a model's text rewrite the screen.
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def printable(text: str) -> str:
-    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
 
 
 def report_error(message: str) -> None:

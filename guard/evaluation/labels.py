@@ -67,8 +67,9 @@ def provenance(records: Sequence[Record], policy: Policy) -> Provenance:
     setup = Setup(
         temperature=next(iter(temperatures), None),
         max_samples=min(policy.sampling.max_samples, _usual([len(record.answers) for record in records])),
+        early_stop=policy.sampling.early_stop,
         panel=panel,
-        panel_samples=_usual(each) if panel else None,
+        panel_samples=min(policy.sampling.panel_samples, _usual(each)) if panel else None,
     )
     return Provenance(next(iter(models), None), setup)
 

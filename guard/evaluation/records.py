@@ -1,6 +1,7 @@
 """Reading records: one JSON object a line."""
 
 import json
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, BinaryIO, Self, TypeVar
@@ -10,7 +11,8 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from guard._answer import Answer
 from guard._errors import InputError
 from guard._limits import MAX_RECORD_BYTES
-from guard._prompt import Messages
+from guard._prompt import Messages, Prompt
+from guard._recorded import Recording, as_answer
 
 
 class Record(BaseModel):
@@ -51,7 +53,12 @@ class Record(BaseModel):
     @property
     def temperature(self) -> float | None:
         temperature = (self.sampling or {}).get("temperature")
-        return temperature if isinstance(temperature, int | float) else None
+        return temperature if isinstance(temperature, int | float) and math.isfinite(temperature) else None
+
+    @property
+    def recording(self) -> Recording:
+        prompt, served = Prompt.of(self.prompt, self.context), as_answer(self.answer)
+        return Recording(prompt, served, self.answers, self.panel_answers, self.model, self.temperature)
 
 
 _Record = TypeVar("_Record", bound=Record)
@@ -73,7 +80,7 @@ class Line:
         except (ValueError, RecursionError) as error:
             cause = f"{error.msg}, column {error.colno}" if isinstance(error, json.JSONDecodeError) else "too large"
             raise InputError(
-                f"not valid JSON ({cause}). Write one whole object a line, with no list around them."
+                f"not valid JSON by itself ({cause}). Write one whole object a line, with no list around them."
             ) from None
         if not isinstance(data, dict):
             raise InputError("not a JSON object. Write one record a line, with no list around them.")

@@ -7,15 +7,17 @@ from jinja2 import Environment, StrictUndefined
 
 from guard._guard import Guard
 from guard._prompt import Prompt
+from guard.calibration.scorer import Scorer, live_setup
 from guard.evaluation import wording
 from guard.evaluation.metrics import error_by_coverage, reliability
 from guard.evaluation.summary import Outcome, Summary
+from guard.text.controls import printable
 
 _MISTAKES = 15
 _MOST_POINTS = 300
 # Over fewer answers than this, the error of those forwarded is noise.
 _FEWEST_FORWARDED = 10
-_EXCERPT_CHARS = 400
+_EXCERPT_CHARS = 200
 
 
 def report(name: str, guard: Guard, summary: Summary, outcomes: Sequence[Outcome], notes: Sequence[str]) -> str:
@@ -25,7 +27,9 @@ def report(name: str, guard: Guard, summary: Summary, outcomes: Sequence[Outcome
     whole = error_by_coverage(confidences, correct) if scored else []
     curve = [point for point in whole if point.coverage * len(scored) >= min(_FEWEST_FORWARDED, len(scored))]
     profile, threshold = guard.profile, _threshold(guard)
-    promised = profile.guarantee if profile and any(o.verdict.guarantee for o in outcomes) else None
+    deployed = Scorer.of(guard.policy, profile, None, live_setup(guard.policy))
+    holds = not deployed.mismatch and any(outcome.verdict.guarantee for outcome in outcomes)
+    promised = profile.guarantee if profile and holds else None
     mistakes = sorted((pair for pair in scored if not pair[1].correct), key=lambda pair: -pair[0])[:_MISTAKES]
     # Every value is escaped, and the page's own content security policy forbids scripts and requests besides.
     pages = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
@@ -43,7 +47,8 @@ def report(name: str, guard: Guard, summary: Summary, outcomes: Sequence[Outcome
         curve=[*curve[: -1 : 1 + len(curve) // _MOST_POINTS], *curve[-1:]],
         policy_table=wording.policy_table(summary),
         signal_table=wording.signal_table(summary),
-        marker_table=wording.observed_table(outcomes, profile._lookup if profile and profile.lookup.helps else None),
+        meanings=wording.SIGNAL_MEANINGS,
+        marker_table=wording.observed_table(outcomes, profile.markers if profile and profile.lookup.helps else None),
         mistakes=[_mistake(confidence, outcome) for confidence, outcome in mistakes],
     )
 
@@ -61,6 +66,6 @@ def _threshold(guard: Guard) -> float | None:
 
 def _mistake(confidence: float, outcome: Outcome) -> list[str]:
     record = outcome.record
-    texts = (Prompt.of(record.prompt).request, record.answer.shown, "; ".join((record.gold or ())[:3]))
+    texts = (str(record.id), Prompt.of(record.prompt).request, record.answer.shown, "; ".join((record.gold or ())[:3]))
     excerpts = (text if len(text) <= _EXCERPT_CHARS else f"{text[:_EXCERPT_CHARS]}…" for text in texts)
-    return [str(record.id), *excerpts, f"{confidence:.2f}", outcome.action]
+    return [f"{confidence:.2f}, {outcome.action}", *map(printable, excerpts)]

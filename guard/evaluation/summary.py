@@ -17,6 +17,9 @@ from guard.signals import DOUBTS
 class Outcome:
     record: LabelledRecord
     verdict: Verdict
+    """As a live call would give it."""
+    thorough: Verdict
+    """From all the recorded samples, and with the further signals."""
     correct: bool
 
     @property
@@ -57,12 +60,14 @@ class Summary(BaseModel):
 def summarise(outcomes: Sequence[Outcome], unlabelled: int) -> Summary:
     by_signal = defaultdict(list)
     for outcome in outcomes:
-        verdict = outcome.verdict
+        verdict = outcome.thorough
         figures = {name: getattr(verdict, name) for name in ("confidence", "semantic_entropy", "verbal_confidence")}
         for name, value in (figures | verdict.signals).items():
             if value is not None:
                 by_signal[name].append((value, outcome.correct))
-    scores = {name: _signal_score(name, *zip(*pairs, strict=True)) for name, pairs in by_signal.items()}
+    # A figure that is the same for every answer ranks nothing.
+    varied = {name: pairs for name, pairs in by_signal.items() if name == "confidence" or len(dict(pairs)) > 1}
+    scores = {name: _signal_score(name, *zip(*pairs, strict=True)) for name, pairs in varied.items()}
     ranked = sorted(scores.items(), key=lambda item: (item[0] != "confidence", -(item[1].auroc or 0), item[0]))
     return Summary(
         records=len(outcomes) + unlabelled,

@@ -9,6 +9,19 @@ from guard.evaluation.summary import Outcome, Summary
 from guard.text.markers import Lookup, shipped_lookup
 
 NO_MARKER = "(no marker)"
+SIGNAL_MEANINGS = {
+    "confidence": "what the policy decides by",
+    "shipped_confidence": "the same, without the profile",
+    "semantic_entropy": "how far the answers' meanings scatter",
+    "verbal_confidence": "how sure the answer says it is",
+    "agreement": "samples that mean the same",
+    "consistency": "samples that do not contradict it",
+    "overlap": "words shared with the samples",
+    "dissent": "how many different rivals it has",
+    "refusal_rate": "samples that decline",
+    "panel_agreement": "other models' answers that mean the same",
+    "perplexity": "the model's surprise at its own words",
+}
 _MOST_MARKERS = 30
 
 

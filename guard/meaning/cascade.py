@@ -1,5 +1,6 @@
 """Comparing two answers by the cheapest test that settles it: wording, then figures, then the judge."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -8,8 +9,16 @@ from guard._meter import Meter
 from guard.meaning.judge import Entailment, Judge, Pair
 from guard.meaning.statement import Statement
 from guard.meaning.wording import same_by_wording
+from guard.text.claims import yes_or_no
+from guard.text.words import content_words, word_overlap
 
 _SETTLED = {True: Entailment(1.0, 0.0), False: Entailment(0.0, 1.0)}
+# On the fitting half, 1% of the pairs below this likeness were judged the same, and the rest about as follows.
+_LEAST_LIKENESS = 0.2
+_STRANGERS = Entailment(0.0, 0.7)
+_NEAR_SYNONYMS = 0.33
+_MUCH_OVERLAP = 0.6
+_SCREENED_CHARS = 400
 
 
 @dataclass(frozen=True)
@@ -49,31 +58,73 @@ class Cascade:
         self._judge = judge
         self._meter = meter
         self._read = {} if judged is None else judged
+        self._by_wording: dict[tuple[Statement, Statement], bool | None] = {}
 
-    def relate(self, pairs: Sequence[tuple[Statement, Statement]]) -> list[Relation]:
-        """Both directions of each pair, unless the first is a contradiction."""
-        forward = self.entailments(pairs)
-        undecided = [pair for pair, first in zip(pairs, forward, strict=True) if first.contradicts < 0.9]
+    def relate(self, pairs: Sequence[tuple[Statement, Statement]], thorough: bool = False) -> list[Relation]:
+        """Unless `thorough`, strangers are not judged, and the second direction only where the first is entailed."""
+        judged = [pair for pair in pairs if thorough or not self._are_strangers(*pair)]
+        forward = dict(zip(judged, self.entailments(judged), strict=True))
+        undecided = [pair for pair, first in forward.items() if thorough or first.entails > 0.5]
         backward = dict(zip(undecided, self.entailments([(b, a) for a, b in undecided]), strict=True))
-        return [Relation(first, backward.get(pair, first)) for pair, first in zip(pairs, forward, strict=True)]
-
-    def same(self, pairs: Sequence[tuple[Statement, Statement]]) -> list[bool]:
-        """Whether each pair entail each other. The second direction is read only where the first holds."""
-        entailed = [pair for pair, first in zip(pairs, self.entailments(pairs), strict=True) if first.entails > 0.5]
-        mutual = {pair for pair, relation in zip(entailed, self.relate(entailed), strict=True) if relation.same}
-        return [pair in mutual for pair in pairs]
+        return [Relation(first := forward.get(pair, _STRANGERS), backward.get(pair, first)) for pair in pairs]
 
     def entailments(self, pairs: Sequence[tuple[Statement, Statement]]) -> list[Entailment]:
         """Whether the first of each pair entails the second."""
-        asked = [self.settle(a, b) or Pair(self.question.text, a.text, b.text) for a, b in pairs]
+        asked = [self.settle(a, b) or self._pair(a, b) for a, b in pairs]
         new = list(dict.fromkeys(pair for pair in asked if isinstance(pair, Pair) and pair not in self._read))
         if new:
-            with self._meter.deadline._paused():
-                self._judge.load()
-            self._read.update(zip(new, self._judge.read(new, self._meter), strict=True))
+            self._read.update(zip(new, self._ready_judge().read(new, self._meter), strict=True))
         return [self._read[pair] if isinstance(pair, Pair) else pair for pair in asked]
 
     def settle(self, first: Statement, second: Statement) -> Entailment | None:
         """The result, if it needs no judge."""
-        same = same_by_wording(first, second, self.question)
+        if (first, second) not in self._by_wording:
+            self._by_wording[first, second] = same_by_wording(first, second, self.question)
+        same = self._by_wording[first, second]
         return None if same is None else _SETTLED[same]
+
+    def conflict(self, first: Statement, second: Statement) -> bool:
+        return self.settle(first, second) == _SETTLED[False]
+
+    def much_alike(self, first: Statement, second: Statement) -> bool:
+        """They could well mean the same: by wording, by most of their new words, or as near synonyms."""
+        if settled := self.settle(first, second):
+            return settled == _SETTLED[True]
+        overlap = word_overlap(first.words, second.words, self.question.words)
+        if overlap or first.is_sentence or second.is_sentence:
+            return overlap >= _MUCH_OVERLAP
+        return self._likeness(first, second) >= _NEAR_SYNONYMS
+
+    def _are_strangers(self, first: Statement, second: Statement) -> bool:
+        """Two answers that share no new word, and have none that is like one of the other's."""
+        asked = self.question.words
+        if not (self.question.text and first.words - asked and second.words - asked):
+            return False
+        if (first.words & second.words) - asked or self.settle(first, second):
+            return False
+        # "Yes" and "It is", or "25%" and "a quarter", are equal with no likeness of words.
+        if any(one.figures or yes_or_no(one.text) for one in (first, second)):
+            return False
+        return self._likeness(first, second) < _LEAST_LIKENESS
+
+    def _likeness(self, first: Statement, second: Statement) -> float:
+        ours, theirs = (
+            " ".join(
+                w for w in re.findall(r"\w+", one.text[:_SCREENED_CHARS]) if content_words(w) - self.question.words
+            )
+            for one in (first, second)
+        )
+        return self._ready_judge().likeness(ours, theirs)
+
+    def _pair(self, first: Statement, second: Statement) -> Pair:
+        """Where two whole sentences restate the question, the judge is spared reading it twice more."""
+        asked = self.question.words
+        restated = (
+            first.is_sentence and second.is_sentence and 2 * len(first.words & second.words & asked) >= len(asked)
+        )
+        return Pair("" if restated else self.question.text, first.text, second.text)
+
+    def _ready_judge(self) -> Judge:
+        with self._meter.deadline._paused():
+            self._judge.load()
+        return self._judge

@@ -7,21 +7,21 @@ from guard.meaning.statement import Statement
 
 
 def cluster(statements: Sequence[Statement], cascade: Cascade) -> list[list[Statement]]:
-    """Each statement joins the first cluster with every member of which it is the same.
+    """Each statement joins the first cluster whose first member it means the same as, and no member conflicts with.
 
-    Clusters are filled one at a time, which gives the same result as placing one statement at a time and
-    lets the judge read each new member against all remaining candidates in one batch.
+    Only the first member is put to the judge, so the pairs grow with the count of statements and not with its square.
+    The first statement is the served answer. The others are rivals, on which no confidence rests, so two of them are
+    judged only if they are much alike.
     """
-    clusters = []
+    clusters: list[list[Statement]] = []
     remaining = list(statements)
     while remaining:
-        members: list[Statement] = []
-        candidates = remaining
-        while candidates:
-            newest, *rest = candidates
-            members.append(newest)
-            verdicts = cascade.same([(newest, other) for other in rest])
-            candidates = [other for other, same in zip(rest, verdicts, strict=True) if same]
+        leader, *rest = remaining
+        pairs = [(leader, other) for other in rest if not clusters or cascade.much_alike(leader, other)]
+        members = [leader]
+        for (_, other), relation in zip(pairs, cascade.relate(pairs), strict=True):
+            if relation.same and not any(cascade.conflict(member, other) for member in members[1:]):
+                members.append(other)
         clusters.append(members)
-        remaining = [statement for statement in remaining if statement not in members]
+        remaining = [statement for statement in rest if statement not in members]
     return clusters

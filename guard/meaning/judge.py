@@ -36,5 +36,8 @@ class Judge(Protocol):
     def load(self) -> None:
         """Get ready, once. Raises ModelError."""
 
+    def likeness(self, first: str, second: str) -> float:
+        """A guess from 0 to 1, at next to no cost, at how alike some words are. 1 if it has no way to tell."""
+
     def read(self, pairs: Sequence[Pair], meter: Meter) -> list[Entailment]:
         """One result a pair, in order. Raises ModelError, also when the deadline passes."""

@@ -33,6 +33,9 @@ class LlmJudge:
     def load(self) -> None:
         self._model.load()
 
+    def likeness(self, first: str, second: str) -> float:
+        return 1.0
+
     def read(self, pairs: Sequence[Pair], meter: Meter) -> list[Entailment]:
         batches = (pairs[start : start + _PAIRS_A_CALL] for start in range(0, len(pairs), _PAIRS_A_CALL))
         return [result for batch in batches for result in self._ask(batch, meter)]

@@ -16,8 +16,6 @@ from guard.text.kind import declines
 from guard.text.result import result
 from guard.text.words import specifics, stem, word_overlap
 
-_SENTENCE_WORDS = 6
-
 
 class ProseComparison:
     def __init__(
@@ -34,7 +32,7 @@ class ProseComparison:
 
     @property
     def wordy(self) -> bool:
-        return len(self._statement.tokens) >= _SENTENCE_WORDS
+        return self._statement.is_sentence
 
     @cached_property
     def matches(self) -> list[Match]:
@@ -56,7 +54,7 @@ class ProseComparison:
         distinct = list(dict.fromkeys([self._statement, *self._distinct]))
         pairs = [pair for pair in combinations(distinct, 2) if not served_only or pair[0] == self._statement]
         found: dict[frozenset[Statement | None], Relation]
-        found = dict(zip(map(frozenset, pairs), self._cascade.relate(pairs), strict=True))
+        found = dict(zip(map(frozenset, pairs), self._cascade.relate(pairs, thorough=not served_only), strict=True))
         everyone = [self._statement, *self._statements]
         return [
             [found.get(frozenset((one, other))) or Relation.settled(one == other) for other in everyone]

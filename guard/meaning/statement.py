@@ -6,6 +6,8 @@ from functools import cached_property
 from guard.text.figures import Figure, figures
 from guard.text.words import content_words, normalise, tokens
 
+_SENTENCE_WORDS = 6
+
 
 @dataclass(frozen=True)
 class Statement:
@@ -18,6 +20,10 @@ class Statement:
     @cached_property
     def tokens(self) -> tuple[str, ...]:
         return tuple(word for word in tokens(self.text) if word != "the")
+
+    @property
+    def is_sentence(self) -> bool:
+        return len(self.tokens) >= _SENTENCE_WORDS
 
     @cached_property
     def figures(self) -> list[Figure]:

@@ -33,13 +33,17 @@ _THRESHOLDS = {
 
 
 def holds(when: When, verdict: Verdict) -> bool:
-    # An answer that the context is silent on may have no confidence, and has a support all the same.
-    statuses = ("ok", "degraded") if when.support_below is None else ("ok", "degraded", "unassessed")
+    statuses = ("ok", "degraded", "unassessed") if needs_no_confidence(when) else ("ok", "degraded")
     return (
         verdict.kind in (when.kind or ("claim",))
         and verdict.status in (when.status or statuses)
         and all(threshold.holds(verdict, limit) for threshold, limit in _thresholds(when))
     )
+
+
+def needs_no_confidence(when: When) -> bool:
+    """An answer that could not be assessed may have a support all the same, and its request a score."""
+    return when.support_below is not None or when.underspecified_above is not None
 
 
 def in_words(when: When) -> str:

@@ -7,6 +7,7 @@ from guard._errors import AssessmentError
 from guard._verdict import Action, Reply, Verdict
 from guard.policy.conditions import holds, in_words
 from guard.policy.editing import edited
+from guard.policy.outlook import is_below
 from guard.policy.schema import Policy, Rule
 from guard.text.markup import json_of
 
@@ -26,7 +27,7 @@ class Decision:
 def decide(policy: Policy, figures: Verdict, floor: float | None = None) -> Decision:
     """`floor` is a profile's certified threshold, below which no rule can forward a claim."""
     decision = _by_rules(policy, figures)
-    if floor is None or figures.confidence is None or figures.confidence >= floor or decision.rule.then != "forward":
+    if decision.rule.then != "forward" or not is_below(figures.confidence, floor):
         return decision
     # The user hears what the policy says when it abstains for lack of confidence.
     abstaining = (rule for rule in policy.rules if rule.then == "abstain" and rule.when.confidence_below is not None)
@@ -49,6 +50,10 @@ def enact(policy: Policy, decision: Decision, figures: Verdict, served: Answer, 
     """`structured` says that the caller will parse the reply, so no prose may be written into it."""
     rule = decision.rule
     verdict = figures.model_copy(update={"rule": decision.name, "reveal_withheld": policy.reveal_withheld})
+    if rule.then != "clarify":
+        verdict = verdict.model_copy(update={"clarification": None, "readings": ()})
+    elif rule.when.underspecified_above is not None and not verdict.readings:
+        verdict = verdict.model_copy(update={"reason": f"The request leaves something out. {verdict.reason}"})
     if policy.mode == "observe":
         return Reply(served.text, verdict.model_copy(update={"would": rule.then}), tool_calls=served.tool_calls)
     if rule.then != "forward":
@@ -74,7 +79,7 @@ def _caveat(rule: Rule, verdict: Verdict) -> str:
 
 
 def _withheld(action: Action, message: str | None, verdict: Verdict, served: Answer, structured: bool) -> Reply:
-    message = message or MESSAGES[action]
+    message = message or verdict.clarification or MESSAGES[action]
     question = message if action == "clarify" else None
     verdict = verdict.model_copy(update={"action": action, "withheld": served.shown, "clarification": question})
     return Reply("", verdict, refusal=message) if structured else Reply(message, verdict)

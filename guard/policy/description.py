@@ -2,7 +2,7 @@
 
 from guard.calibration.profile import Profile
 from guard.calibration.scorer import Scorer
-from guard.policy.conditions import in_words
+from guard.policy.conditions import in_words, needs_no_confidence
 from guard.policy.decision import CAVEAT, MESSAGES
 from guard.policy.schema import Policy, Rule, When
 
@@ -19,6 +19,7 @@ def describe(policy: Policy) -> list[str]:
         lines = [
             f"Draws up to {sampling.max_samples} samples at temperature {sampling.temperature:g}, "
             f"and waits at most {sampling.deadline_s:g} s for the verdict.",
+            *(["Stops drawing once further samples could not change the action."] * sampling.early_stop),
             f"Compares meanings with {policy.judge.llm or policy.judge.nli}.",
         ]
     else:
@@ -26,6 +27,8 @@ def describe(policy: Policy) -> list[str]:
     if sampling.panel:
         names = ", ".join(panelist.model for panelist in sampling.panel)
         lines.append(f"Also sends each prompt to {names}, for {sampling.panel_samples} answers from each.")
+    if policy.probe.enabled and any(rule.when.underspecified_above is not None for rule in policy.rules):
+        lines.append(f"Asks {policy.probe.model or 'the model'} for the readings of a request that looks vague.")
     if policy.assess_fraction < 1:
         lines.append(f"Assesses {policy.assess_fraction:.0%} of requests, and forwards the rest unassessed.")
     if policy.mode == "observe":
@@ -45,7 +48,7 @@ def warnings(policy: Policy) -> list[str]:
     after_catch_all, covered = False, -1.0
     for number, rule in enumerate(policy.rules, 1):
         reaches_further = set(rule.when.kind or ()) - {"claim"} or "unassessed" in (rule.when.status or ())
-        reaches_further = reaches_further or rule.when.support_below is not None
+        reaches_further = reaches_further or needs_no_confidence(rule.when)
         if after_catch_all and not reaches_further:
             found.append(f"Rule {number} never fires: an earlier rule has no conditions.")
         if (limit := rule.when.confidence_below) is not None and limit <= covered and not reaches_further:
@@ -54,8 +57,6 @@ def warnings(policy: Policy) -> list[str]:
             covered = max(covered, limit)
         if rule.when.entropy_above is not None and not policy.sampling.max_samples:
             found.append(f"Rule {number} never fires: entropy needs samples.")
-        if rule.when.underspecified_above is not None:
-            found.append(f"Rule {number} never fires: this version does not measure underspecification.")
         after_catch_all |= rule.when == When()
     return found
 
@@ -71,12 +72,14 @@ def describe_profile(profile: Profile) -> list[str]:
 
 
 def profile_warnings(policy: Policy, scorer: Scorer) -> list[str]:
-    """Where the policy does not keep the profile's promise."""
     found = [f"{scorer.mismatch} Set the policy to match, or calibrate again."] if scorer.mismatch else []
-    if scorer.floor is None:
-        return found
+    return found if scorer.floor is None else found + holes_in_the_guarantee(policy)
+
+
+def holes_in_the_guarantee(policy: Policy) -> list[str]:
     if policy.mode == "observe":
-        return [*found, "The policy only observes, so the certified threshold withholds nothing."]
+        return ["The policy only observes, so the certified threshold withholds nothing."]
+    found = []
     if policy.on_error == "forward":
         found.append("on_error: forward lets unassessed answers past the certified threshold. Use on_error: abstain.")
     if policy.assess_fraction < 1:
@@ -86,6 +89,8 @@ def profile_warnings(policy: Policy, scorer: Scorer) -> list[str]:
 
 def _rule(rule: Rule) -> str:
     condition = f"If {in_words(rule.when)}" if in_words(rule.when) else "For any other claim"
+    if rule.then == "clarify" and not rule.message:
+        return f"{condition}: clarify, asking for what is missing."
     if rule.then != "forward":
         return f'{condition}: {rule.then}, saying "{rule.message or MESSAGES[rule.then]}"'
     verb = {"mark": "marking", "remove": "removing"}.get(rule.sentences or "")

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from guard._errors import PolicyError
 from guard._limits import MAX_EXTENDS, MAX_POLICY_BYTES
 from guard.policy.document import Document, Location, parse
-from guard.policy.schema import JudgeSettings, Panelist, Policy, Rule, Sampling, When
+from guard.policy.schema import JudgeSettings, Panelist, Policy, Probe, Rule, Sampling, When
 
 PRESETS = ("balanced", "strict", "observe", "single-call")
 PolicyLike: TypeAlias = str | os.PathLike[str] | Policy | Mapping[str, Any]
@@ -22,6 +22,7 @@ _SECTIONS: dict[str, Any] = {
     "sampling": Sampling,
     "panel": Panelist,
     "judge": JudgeSettings,
+    "probe": Probe,
     "rules": Rule,
     "when": When,
 }
@@ -59,6 +60,8 @@ def _read(name: str, folder: Path) -> tuple[Document, Path]:
 
 
 def _resolve(document: Document, folder: Path, children: tuple[str, ...]) -> Policy:
+    if "scorer_version" in document.data:
+        raise PolicyError(f"{document.name} is a profile, not a policy. Give it as --profile, or as profile=.")
     # Each file is checked alone first, so that a mistake is reported where it was made.
     own = _validated(document, document.data)
     data = own.model_dump(exclude_unset=True, exclude={"extends"})

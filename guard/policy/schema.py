@@ -45,6 +45,7 @@ class When(Section):
     """Semantic entropy, in nats."""
     verbal_confidence_below: _Share | None = None
     underspecified_above: _Share | None = None
+    """How surely the request leaves something out: by the probe, or where none can run, by its words."""
     support_below: _Share | None = None
     """The support from the context of the least supported sentence."""
     field_below: Annotated[Mapping[_Pointer, _Share], Field(min_length=1)] | None = None
@@ -106,6 +107,8 @@ class Sampling(Section):
     """How further answers are drawn."""
 
     max_samples: int = Field(default=10, ge=0, le=MAX_SAMPLES)
+    early_stop: bool = True
+    """Draw a few samples, and more only while they could change the action."""
     temperature: float = Field(default=1.0, gt=0, le=2)
     """Of the samples alone. At 0 they would all be the same, which would read as certainty."""
     deadline_s: float = Field(default=30, gt=0, le=3600)
@@ -118,7 +121,7 @@ class Sampling(Section):
     start: Annotated[Literal["together", "after_first_token"], _AnyCase] = "together"
     """after_first_token lets a provider's prompt cache serve the samples."""
     use_n: bool = False
-    """Ask for all samples in one request, which saves prompt tokens where the provider honours `n`."""
+    """Ask for a round's samples in one request, which saves prompt tokens. OpenAI and Azure are asked so anyway."""
     repeat_provider_tools: bool = False
     """Sample a request even if the provider runs tools for it, such as a web search."""
 
@@ -132,6 +135,23 @@ class JudgeSettings(Section):
     """A chat model, by its LiteLLM name, to use in place of the NLI model."""
     api_base: str | None = None
     """Where to reach that chat model."""
+
+
+class Probe(Section):
+    """Asking a model for a request's readings. It runs only if a rule reads `underspecified_above`."""
+
+    enabled: bool = True
+    """Without it, the prompt's own score decides, as it does for an embedded model."""
+    above: _Share = 0.55
+    """The prompt's score from which it is worth its price."""
+    model: Annotated[str, Field(min_length=1)] | None = None
+    """A LiteLLM name. By default, the model that gave the answer."""
+    api_base: str | None = None
+    api_key_env: str | None = None
+
+    @property
+    def apart(self) -> Panelist | None:
+        return Panelist(model=self.model, api_base=self.api_base, api_key_env=self.api_key_env) if self.model else None
 
 
 class Policy(Section):
@@ -150,6 +170,7 @@ class Policy(Section):
     """With mode observe: return at once, and give the verdict only to `on_verdict` and the log."""
     sampling: Sampling = Sampling()
     judge: JudgeSettings = JudgeSettings()
+    probe: Probe = Probe()
     assess_fraction: _Share = 1.0
     """The share of requests that is assessed. The rest is forwarded, marked unassessed."""
     rules: tuple[Rule, ...] = ()

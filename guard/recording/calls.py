@@ -12,9 +12,10 @@ from guard.policy.schema import Sampling
 from guard.recording.prices import with_cost
 from guard.sampling.attempts import Attempts
 from guard.sampling.models import chat_model, source_of
-from guard.sampling.panel import provider_of
-from guard.sampling.pools import Drawn, ThreadPool
+from guard.sampling.pools import ThreadPool
+from guard.sampling.providers import provider_of
 from guard.sampling.source import SyncSource
+from guard.sampling.wishes import Drawn
 
 # As long as the OpenAI SDK waits for a caller's own answer.
 _PATIENCE_S = 600
@@ -108,6 +109,9 @@ class _Metered:
 
     def load(self) -> None:
         self.judge.load()
+
+    def likeness(self, first: str, second: str) -> float:
+        return self.judge.likeness(first, second)
 
     def read(self, pairs: Sequence[Pair], meter: Meter) -> list[Entailment]:
         return self.judge.read(pairs, self.meter)

@@ -8,7 +8,7 @@ from typing import Any
 from guard._answer import Completion, text_of
 from guard.recording.questions import Question
 from guard.recording.settings import Settings
-from guard.sampling.panel import provider_of
+from guard.sampling.providers import provider_of
 from guard.sampling.remote import _litellm
 
 # The usual rule for English. A tokenizer would have to be downloaded, and only some providers publish theirs.

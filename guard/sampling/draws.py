@@ -1,15 +1,17 @@
-"""All that is drawn for one request: its own model's samples, and each panelist's answers."""
+"""All that is drawn for one request: its own model's samples, each panelist's answers, and the probe's."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Generic, TypeVar
 
 from guard._meter import Meter
-from guard.policy.schema import Sampling
+from guard.policy.schema import Policy, Sampling
 from guard.sampling.models import ChatModel, chat_model, source_of
-from guard.sampling.panel import panel_params
-from guard.sampling.pools import Drawn, TaskPool, ThreadPool
+from guard.sampling.panel import connection_to, panel_params
+from guard.sampling.params import asking
+from guard.sampling.pools import TaskPool, ThreadPool
 from guard.sampling.source import Source
+from guard.sampling.wishes import Ask, Conversation, Draw, Drawn
 
 _Pool = TypeVar("_Pool", ThreadPool, TaskPool)
 
@@ -18,21 +20,46 @@ class _Draws(Generic[_Pool]):
     _pool: Callable[[Source[Any], Sampling, Meter], _Pool]
 
     def __init__(
-        self, source: Source[Any], messages: Sequence[Mapping[str, Any]], sampling: Sampling, meter: Meter
+        self, source: Source[Any], messages: Sequence[Mapping[str, Any]], policy: Policy, meter: Meter
     ) -> None:
-        self._own: _Pool = type(self)._pool(source, sampling, meter)
-        self._each = sampling.panel_samples
-        self._panel: list[_Pool] = []
-        for panelist in sampling.panel:
-            chat, params = chat_model(panelist.model), panel_params(panelist, source, messages)
-            theirs = source_of(chat, params, self._send(chat))
-            # `use_n` speaks for the caller's own provider alone.
-            self._panel.append(type(self)._pool(theirs, sampling.model_copy(update={"use_n": False}), meter))
+        self._source, self._policy, self._meter = source, policy, meter
+        self._pools: list[_Pool] = []
+        self._own: _Pool = self._open(source)
+        self._panel: list[_Pool] = [
+            self._open(self._other(panelist.model, panel_params(panelist, source, messages)))
+            for panelist in policy.sampling.panel
+        ]
+        self._asked: dict[str, list[_Pool]] = {}
 
-    def request(self, total: int) -> None:
-        self._own.request(total)
-        for pool in self._panel:
-            pool.request(self._each)
+    def request(self, wish: Draw | Ask) -> list[tuple[_Pool, int]]:
+        """Send whatever the wish lacks. Returns its pools, each with the count of answers that it is to have."""
+        wanted: list[tuple[_Pool, int]]
+        if isinstance(wish, Draw):
+            wanted = [(self._own, wish.total), *((pool, self._policy.sampling.panel_samples) for pool in self._panel)]
+        else:
+            # Each choice of one request asks the same.
+            if repr(wish) not in self._asked:
+                self._asked[repr(wish)] = [self._open(self._probing(turns)) for turns in wish.conversations]
+            wanted = [(pool, wish.times) for pool in self._asked[repr(wish)]]
+        for pool, count in wanted:
+            pool.request(count)
+        return wanted
+
+    def _probing(self, conversation: Conversation) -> Source[Any]:
+        if apart := self._policy.probe.apart:
+            return self._other(apart.model, {"messages": conversation, **connection_to(apart, self._source)})
+        return replace(self._source, params=asking(self._source.params, conversation))
+
+    def _other(self, name: str, params: Mapping[str, Any]) -> Source[Any]:
+        chat = chat_model(name)
+        return source_of(chat, params, self._send(chat))
+
+    def _open(self, source: Source[Any]) -> _Pool:
+        # `use_n` speaks for the caller's own provider alone.
+        sampling = self._policy.sampling
+        sampling = sampling if source.key == self._source.key else sampling.model_copy(update={"use_n": False})
+        self._pools.append(type(self)._pool(source, sampling, self._meter))
+        return self._pools[-1]
 
     def _send(self, chat: ChatModel) -> Any:
         raise NotImplementedError
@@ -41,9 +68,8 @@ class _Draws(Generic[_Pool]):
 class ThreadDraws(_Draws[ThreadPool]):
     _pool = ThreadPool
 
-    def collect(self, total: int) -> Drawn:
-        self.request(total)
-        return replace(self._own.collect(total), panel=tuple(pool.collect(self._each) for pool in self._panel))
+    def collect(self, wish: Draw | Ask) -> Drawn:
+        return _together(wish, [pool.collect(count) for pool, count in self.request(wish)])
 
     def _send(self, chat: ChatModel) -> Any:
         return chat.complete
@@ -52,14 +78,16 @@ class ThreadDraws(_Draws[ThreadPool]):
 class TaskDraws(_Draws[TaskPool]):
     _pool = TaskPool
 
-    async def collect(self, total: int) -> Drawn:
-        self.request(total)
-        own = await self._own.collect(total)
-        return replace(own, panel=tuple([await pool.collect(self._each) for pool in self._panel]))
+    async def collect(self, wish: Draw | Ask) -> Drawn:
+        return _together(wish, [await pool.collect(count) for pool, count in self.request(wish)])
 
     async def cancel(self) -> None:
-        for pool in (self._own, *self._panel):
+        for pool in self._pools:
             await pool.cancel()
 
     def _send(self, chat: ChatModel) -> Any:
         return chat.acomplete
+
+
+def _together(wish: Draw | Ask, found: list[Drawn]) -> Drawn:
+    return replace(found[0], parts=tuple(found[1:])) if isinstance(wish, Draw) else Drawn(parts=tuple(found))

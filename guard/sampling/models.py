@@ -44,6 +44,5 @@ def endpoint_key(model: ChatModel, params: Mapping[str, Any]) -> str:
 
 def source_of(model: ChatModel, params: Mapping[str, Any], send: Any) -> Source[Any]:
     """`send` is the model's `complete` or `acomplete`."""
-    connection = {"api_base": params.get("api_base") or params.get("base_url"), "api_key": params.get("api_key")}
     name = f"local/{model.name}" if isinstance(model, LocalModel) else model.name
-    return Source(endpoint_key(model, params), params, send, model.takes_n, model=name, connection=connection)
+    return Source(endpoint_key(model, params), params, send, model.takes_n, model=name, connection=params)

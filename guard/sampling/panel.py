@@ -6,6 +6,7 @@ from typing import Any
 
 from guard.policy.schema import Panelist
 from guard.sampling.params import provider_runs_tools
+from guard.sampling.providers import provider_of
 from guard.sampling.source import Source
 
 # What shapes an answer and means the same to every provider. Keys, headers and routing are the caller's model's own.
@@ -15,21 +16,23 @@ _PORTABLE = ("max_tokens", "max_completion_tokens", "stop", "response_format", "
 def panel_params(panelist: Panelist, source: Source[Any], messages: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
     """LiteLLM's arguments for putting the caller's request to a panelist."""
     params: dict[str, Any] = {"messages": list(messages)}
-    if provider_of(panelist.model) == "local":
-        return params
-    if "messages" in source.params and not provider_runs_tools(source.params):
+    if (
+        "messages" in source.params
+        and provider_of(panelist.model) != "local"
+        and not provider_runs_tools(source.params)
+    ):
         params |= {name: source.params[name] for name in _PORTABLE if source.params.get(name) is not None}
-    if panelist.api_base:
-        params["api_base"] = panelist.api_base
-    elif source.model and provider_of(source.model) == provider_of(panelist.model) and not panelist.api_key_env:
-        # A second model behind the same server. The caller's key never goes anywhere else.
-        params |= {name: value for name, value in source.connection.items() if value}
-    if panelist.api_key_env:
-        # An unset variable must not fall back on the provider's usual key, which is meant for another server.
-        params["api_key"] = os.environ.get(panelist.api_key_env) or "unset"
-    return params
+    return params | connection_to(panelist, source)
 
 
-def provider_of(model: str) -> str:
-    """The part of a LiteLLM name before the slash. OpenAI's models may go without one."""
-    return model.partition("/")[0] if "/" in model else "openai" if model.startswith(("gpt", "o")) else model
+def connection_to(panelist: Panelist, source: Source[Any]) -> dict[str, Any]:
+    """Where another model is reached, and with which key."""
+    if panelist.api_base or panelist.api_key_env:
+        # Left to itself, LiteLLM would send the provider's usual key, which is meant for another server.
+        key = os.environ.get(panelist.api_key_env or "") or "unset"
+        return {"api_key": key} | ({"api_base": panelist.api_base} if panelist.api_base else {})
+    ours = source.params.get("custom_llm_provider") or provider_of(source.model or "")
+    if ours != provider_of(panelist.model):
+        return {}
+    # A second model behind the same server. The caller's key never goes anywhere else.
+    return dict(source.connection)

@@ -1,6 +1,6 @@
 """Reading the caller's parameters, and turning them into a sample's."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 # Each of these can make all samples the same, which would read as certainty.
@@ -9,6 +9,21 @@ _CALLERS_OWN = frozenset({"n", "best_of", "stream", "stream_options", "temperatu
 _NESTED = frozenset(
     {"extra_body", "sampling_params", "options", "generation_config", "generationConfig", "model_kwargs"}
 )
+# These shape the answer to the caller's own request, or bring its history.
+_SHAPING = frozenset(
+    {
+        "tools",
+        "tool_choice",
+        "parallel_tool_calls",
+        "functions",
+        "function_call",
+        "web_search_options",
+        "max_tool_calls",
+    }
+    | {"response_format", "text", "stop", "logit_bias", "logprobs", "top_logprobs", "modalities", "audio"}
+    | {"max_tokens", "max_completion_tokens", "max_output_tokens", "guided_json", "guided_choice", "structured_outputs"}
+    | {"instructions", "prompt", "previous_response_id"}
+)
 _HEADERS = frozenset({"extra_headers", "headers", "default_headers"})
 
 
@@ -16,6 +31,19 @@ def independent(params: Mapping[str, Any], temperature: float) -> dict[str, Any]
     """The parameters of a request whose answer owes nothing to any other's."""
     sample = _without_narrowing(params) | {"temperature": temperature}
     return sample | {"store": False} if sample.get("store") else sample
+
+
+def asking(params: Mapping[str, Any], conversation: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+    """The parameters for putting a question of the guard's own to the caller's model."""
+    kept = {name: value for name, value in params.items() if name not in _SHAPING}
+    if isinstance(kept.get("extra_body"), Mapping):
+        kept["extra_body"] = {name: value for name, value in kept["extra_body"].items() if name not in _SHAPING}
+    return kept | {"input" if "input" in params else "messages": list(conversation)}
+
+
+def tool_names(params: Mapping[str, Any]) -> tuple[str, ...]:
+    tools = (tool for tool in params.get("tools") or () if isinstance(tool, Mapping))
+    return tuple(str((tool.get("function") or tool).get("name")) for tool in tools)
 
 
 def _without_narrowing(params: Mapping[str, Any]) -> dict[str, Any]:

@@ -3,7 +3,6 @@
 import asyncio
 import contextvars
 import threading
-from dataclasses import dataclass
 from typing import Any
 
 from guard._answer import Completion
@@ -13,19 +12,9 @@ from guard.sampling.attempts import Attempts
 from guard.sampling.endpoints import endpoint
 from guard.sampling.faults import describe
 from guard.sampling.params import independent
+from guard.sampling.providers import honours_n
 from guard.sampling.source import AsyncSource, Source, SyncSource
-
-
-@dataclass(frozen=True)
-class Drawn:
-    """What has come of the samples so far."""
-
-    completions: tuple[Completion, ...]
-    asked: int
-    """How many answers there should be."""
-    failures: tuple[str, ...] = ()
-    panel: tuple["Drawn", ...] = ()
-    """The same for each panelist."""
+from guard.sampling.wishes import Drawn
 
 
 class _Pool:
@@ -44,7 +33,7 @@ class _Pool:
         """Send whatever is lacking for this many samples in all."""
         count = max(0, total - self._asked)
         self._asked += count
-        takes_n = self._source.takes_n or self._sampling.use_n
+        takes_n = self._source.takes_n or self._sampling.use_n or honours_n(self._source)
         together = count > 1 and takes_n and "n" not in endpoint(self._source.key).refused
         for size in [count] if together else [1] * count:
             self._launch(size)
@@ -65,7 +54,8 @@ class _Pool:
 
     def _drawn(self, late: bool) -> Drawn:
         failures = [*self._failures, *(["no reply before the deadline"] if late else [])]
-        return Drawn(tuple(self._completions), self._asked, tuple(failures))
+        final = self._deadline.over or not self._completions
+        return Drawn(tuple(self._completions), self._asked, tuple(failures), final=final)
 
 
 class ThreadPool(_Pool):

@@ -32,7 +32,15 @@ class Source(Generic[_Result]):
     model: str | None = None
     """The model's name, as LiteLLM writes it. A profile is checked against it."""
     connection: Mapping[str, Any] = field(default_factory=dict, repr=False)
-    """LiteLLM's `api_base` and `api_key` for this server, which a panelist of the same provider is reached with."""
+    """Holds LiteLLM's `api_base` and `api_key` for this server, which a panelist of the same provider is reached with.
+
+    It may be all of a LiteLLM call's arguments: only those that locate the server are kept.
+    """
+
+    def __post_init__(self) -> None:
+        given = {**self.connection, "api_base": self.connection.get("api_base") or self.connection.get("base_url")}
+        kept = {name: given[name] for name in ("api_base", "api_key", "api_version") if given.get(name)}
+        object.__setattr__(self, "connection", kept)
 
 
 SyncSource: TypeAlias = Source[Completion]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from guard._answer import Answer
 from guard._limits import MAX_ANSWER_CHARS
-from guard.sampling.pools import Drawn
+from guard.sampling.wishes import Drawn
 from guard.text.claims import parts
 from guard.text.markup import without_reasoning
 from guard.text.sentences import whole_sentences
@@ -33,7 +33,7 @@ class Usable:
 
 
 def usable(served: Answer, served_id: str | None, drawn: Drawn) -> Usable:
-    own, theirs = _of_one_model(served, served_id, drawn), [_of_one_model(served, served_id, d) for d in drawn.panel]
+    own, theirs = _of_one_model(served, served_id, drawn), [_of_one_model(served, served_id, d) for d in drawn.parts]
     return replace(
         own,
         received=own.received + sum(found.received for found in theirs),

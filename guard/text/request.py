@@ -16,7 +16,8 @@ _SMALL_TALK = re.compile(
     (?:\ for\ (?:the|your|all\ the)\ \w+)?|that(?:'s|\ is|\ was)\ (?:very\ |really\ )?(?:all|it|great|helpful|perfect)
     |that\ (?:helped|helps|worked)|how\ are\ (?:you|things)(?:\ doing)?|how(?:'s|\ is|\ was)\ (?:it\ going|your\ \w+)
     |what'?s\ up|(?:nice|good)\ to\ (?:meet|see)\ you|have\ a\ (?:good|great|nice)\ \w+|who\ are\ you
-    |what(?:'s|\ is)\ your\ name|what\ can\ you\ do|are\ you\ there|can\ you\ help(?:\ me)?|i'?m\ (?:fine|good|well)
+    |what(?:'s|\ is)\ your\ (?:name|favou?rite\ \w+)
+    |what\ can\ you\ do|are\ you\ there|can\ you\ help(?:\ me)?|i'?m\ (?:fine|good|well)
     |ok(?:ay)?|cool|great|nice|perfect|awesome|got\ it|lol|haha|there|again|today|friend|and\ you
     |(?:i'?m|my\ name\ is|this\ is)\ \w+|that(?:'s|\ is)\ (?:exactly|just)\ what\ i\ (?:needed|wanted)
     |hola|buen[oa]s\ \w+|gracias|cómo\ estás|qué\ tal|bonjour|salut|merci(?:\ beaucoup)?|ça\ va|hallo|guten\ \w+|danke

@@ -5,6 +5,7 @@ from guard._meter import Meter
 from guard.meaning.cascade import Cascade
 from guard.meaning.clusters import cluster
 from guard.meaning.judge import Entailment
+from guard.meaning.judges import nli_judge
 from guard.meaning.statement import Statement
 
 DIFFERENT = [
@@ -79,14 +80,29 @@ class TableJudge:
     def load(self):
         pass
 
+    def likeness(self, first, second):
+        return 1.0
+
     def read(self, pairs, meter):
         self.asked += pairs
         return [Entailment(float({pair.premise, pair.hypothesis} in self.same), 0) for pair in pairs]
 
 
-def test_a_statement_joins_only_if_it_matches_every_member_and_no_pair_is_read_twice():
-    judge = TableJudge([{"red", "crimson"}, {"red", "scarlet"}])
-    statements = [Statement(text) for text in ("red", "crimson", "scarlet")]
-    clusters = cluster(statements, Cascade("Which colour?", judge, Meter(10)))
-    assert [[member.text for member in members] for members in clusters] == [["red", "crimson"], ["scarlet"]]
-    assert len(judge.asked) == len(set(judge.asked))
+def test_a_statement_joins_unless_a_member_conflicts_with_it_and_no_pair_is_read_twice():
+    judge = TableJudge([{"long ago", "in 1901"}, {"long ago", "in 1920"}, {"long ago", "ages back"}])
+    statements = [Statement(text) for text in ("long ago", "in 1901", "in 1920", "ages back")]
+    clusters = cluster(statements, Cascade("When?", judge, Meter(10)))
+    assert [[member.text for member in own] for own in clusters] == [["long ago", "in 1901", "ages back"], ["in 1920"]]
+    assert len(judge.asked) == len(set(judge.asked)) == 6
+
+
+def test_names_with_nothing_in_common_are_not_put_to_the_judge(guard):
+    judge, names = nli_judge(guard.policy.judge.nli), ["Chuck Connors", "Mary Pickford", "Toshiro Mifune"]
+    before = set(judge.cache)
+    assert len(guard.score("Who played the stranger?", names[0], names[1:]).meanings) == 3
+    assert set(judge.cache) == before
+
+
+def test_rivals_that_are_synonyms_are_one_meaning(guard):
+    verdict = guard.score("What did he buy?", "A horse", ["A car", "An automobile", "A sofa", "A couch"])
+    assert [meaning.count for meaning in verdict.meanings] == [2, 2, 1]

@@ -7,7 +7,7 @@ from structlog.testing import capture_logs
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from guard import AssessmentError, Guard, ModelError, Policy
-from guard.meaning.deberta import read_only_needed_positions
+from guard.meaning.deberta import QuickDeberta
 
 JUDGE = Policy().judge.nli
 QUESTION = "What did he buy?"
@@ -22,14 +22,15 @@ def stock():
     return AutoTokenizer.from_pretrained(JUDGE), AutoModelForSequenceClassification.from_pretrained(JUDGE).eval()
 
 
-def test_the_deberta_shortcut_changes_no_result(stock):
+def test_the_quick_forward_pass_changes_no_result(stock):
     tokenizer, model = stock
-    quick = AutoModelForSequenceClassification.from_pretrained(JUDGE).eval()
-    read_only_needed_positions(quick)
-    for repeats in (1, 20, 60):
-        inputs = tokenizer(["He bought a red car. " * repeats], ["He bought a boat."], return_tensors="pt")
-        with torch.inference_mode():
-            assert torch.allclose(quick(**inputs).logits, model(**inputs).logits, atol=1e-4)
+    premises = ["He bought a red car. " * repeats for repeats in (1, 3, 60)]
+    inputs = tokenizer(premises, ["He bought a boat."] * 3)
+    with torch.inference_mode():
+        expected = model(**tokenizer.pad(inputs, return_tensors="pt")).logits
+        quick = QuickDeberta(model)
+        assert torch.allclose(quick(inputs["input_ids"]), expected, atol=1e-4)
+        assert torch.allclose(quick(inputs["input_ids"][:1]), expected[:1], atol=1e-4)
 
 
 def test_a_judge_in_a_folder_is_read_by_its_own_label_order(stock, tmp_path):

@@ -1,0 +1,71 @@
+"""Fit the prompt-side score on prompts that no benchmark measures, and write it into the package."""
+
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GroupKFold, cross_val_predict
+
+import guard.vagueness
+from benchmarks.fitting import ship
+from benchmarks.recordings import data_parser, own_rows, part
+from guard._odds import logit
+from guard.calibration.linear import Linear
+from guard.vagueness.features import features, word_features
+from guard.vagueness.gaps import Request
+from guard.vagueness.score import Models
+
+# The presets clarify above 0.7. In cross-validation by topic, this share of the clear twins is put above it.
+CLARIFIED_AT, TWINS_CLARIFIED = 0.7, 0.04
+FEWEST_USES = 4
+
+
+def linear(model: LogisticRegression, names: DictVectorizer, shift: float = 0.0) -> Linear:
+    weights = zip(names.feature_names_, model.coef_[0].round(3).tolist(), strict=True)
+    return Linear(intercept=round(model.intercept_[0] + shift, 3), weights={name: w for name, w in weights if w})
+
+
+def fit_plain(data: Path) -> Linear:
+    """The written prompts count most. The public questions are many, and only keep it from flagging their like."""
+    rows = []
+    for row in own_rows("vague", held=False):
+        rows += [(row["vague"], True, row["topic"], 1, False), (row["clear"], False, row["topic"], 1, True)]
+    alone = [row["messages"][0]["content"] for row in own_rows("clear_turns", held=False) if len(row["messages"]) == 1]
+    others = [(text, False, 1.0) for text in alone if Request(text).asks]
+    for name, weight in (("triviaqa", 0.3), ("nq", 0.15)):
+        others += [
+            (row["question"], False, weight) for row in part(data / f"samples/{name}-llama2-7b.jsonl", held=False)
+        ]
+    for row in part(data / "ambiguity/umwp.jsonl", held=False):
+        others.append((row["question"], row["underspecified"], 0.02 if row["underspecified"] else 0.15))
+    rows += [(text, vague, str(number % 8), weight, False) for number, (text, vague, weight) in enumerate(others)]
+    texts, vague, topics, weights, twins = map(np.array, zip(*rows, strict=True))
+    names, model = DictVectorizer(sparse=False), LogisticRegression(C=1.5, max_iter=1000)
+    table = names.fit_transform([features(Request(text)) for text in texts.tolist()])
+    unseen = cross_val_predict(
+        model,
+        table,
+        vague,
+        groups=topics,
+        cv=GroupKFold(8),
+        method="decision_function",
+        params={"sample_weight": weights},
+    )
+    cut = np.quantile(unseen[twins], 1 - TWINS_CLARIFIED)
+    print(f"Cross-validated, {np.mean(unseen[vague & (weights == 1)] > cut):.0%} of the vague prompts are clarified.")
+    return linear(model.fit(table, vague, weights), names, logit(CLARIFIED_AT) - cut)
+
+
+def fit_latent(data: Path) -> Linear:
+    rows = part(data / "ambiguity/ambignq.jsonl", held=False)
+    found = [features(request) | word_features(request) for request in (Request(row["question"]) for row in rows)]
+    uses, names = Counter(name for own in found for name in own), DictVectorizer(sparse=False)
+    table = names.fit_transform([{name: own[name] for name in own if uses[name] >= FEWEST_USES} for own in found])
+    return linear(LogisticRegression(C=0.2, max_iter=1000).fit(table, [row["underspecified"] for row in rows]), names)
+
+
+if __name__ == "__main__":
+    folder = data_parser(__doc__).parse_args().data
+    ship("weights.json", Models(plain=fit_plain(folder), latent=fit_latent(folder)), guard.vagueness)

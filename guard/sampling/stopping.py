@@ -1,0 +1,30 @@
+"""Drawing a few samples, and more only while they could change the action."""
+
+import math
+import re
+
+from guard._odds import logit, sigmoid
+from guard.text.result import wants_figure
+
+# Chosen on the fitting half of the recordings, as what keeps most decisions of all ten samples for under four.
+_ROUNDS = (2, 4, 7, 10, 20, 50)
+# Models guess numbers more often than names, so two that agree would seldom settle it, and cost a second wait.
+_ROUNDS_FOR_A_NUMBER = (3, 7, 10, 20, 50)
+_FALL, _RISE = 2.35, 1.25
+_SUM = re.compile(r"\d ?(?:[+*/x×÷]|plus|minus|times|divided by) ?\d")
+
+
+def rounds(max_samples: int, early_stop: bool, question: str) -> tuple[int, ...]:
+    """The count of samples after each round. A round costs one more wait for the provider, so there are few."""
+    counts = _ROUNDS_FOR_A_NUMBER if wants_figure(question) or _SUM.search(question) else _ROUNDS
+    return (*(count for count in counts if early_stop and count < max_samples - 1), max_samples)
+
+
+def margin(compared: int, left: int) -> float:
+    """How far a mean over these samples may lie from the mean over all: its standard error, for a spread of 1."""
+    return math.sqrt(1 / compared - 1 / (compared + left)) if compared else math.inf
+
+
+def around(chance: float, reach: float) -> tuple[float, float]:
+    """Where the samples that are left could plausibly take a confidence. `reach` is their margin."""
+    return sigmoid(logit(chance) - _FALL * reach), sigmoid(logit(chance) + _RISE * reach)

@@ -1,0 +1,1 @@
+"""Whether a prompt leaves something out, and what to ask about it."""

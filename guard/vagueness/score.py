@@ -1,0 +1,88 @@
+"""How underspecified a conversation's last request is, from its words alone. `make fit` writes the weights."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+from pydantic import BaseModel, ConfigDict
+
+from guard._answer import text_of
+from guard._odds import sigmoid
+from guard._prompt import Prompt
+from guard.calibration.linear import Linear
+from guard.text.request import purpose_of
+from guard.text.words import STOP_WORDS, stem
+from guard.vagueness.features import features, word_features
+from guard.vagueness.gaps import Gap, Request
+from guard.vagueness.vocabulary import is_english, word_list
+
+PLAIN = 0.5
+"""From here up, the score says that something is plainly missing. Below, it ranks how many readings there may be."""
+
+_LATENT_CEILING = 0.4
+# A longer request brings its own material.
+_LONGEST_REQUEST = 600
+_CONTEXT_CHARS = 4_000
+# What is left of the score when the conversation has a subject. It may well hold the missing part.
+_IF_SUPPLIED = 0.3
+
+
+class Models(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    plain: Linear
+    """That a sensible person would have to ask back."""
+    latent: Linear
+    """That a question which looks complete has several readings."""
+
+
+@cache
+def shipped_models() -> Models:
+    return Models.model_validate_json((files(__package__) / "weights.json").read_bytes())
+
+
+@dataclass(frozen=True)
+class Vagueness:
+    score: float
+    gap: Gap | None = None
+    possible: bool = False
+    """Nothing rules a gap out, so samples that scatter may be a sign of one."""
+
+
+def vagueness(prompt: Prompt) -> Vagueness:
+    if prompt.follows_our_question or len(prompt.request) > _LONGEST_REQUEST or _has_attachment(prompt):
+        return Vagueness(0.0)
+    request = Request(prompt.request)
+    if prompt.purpose in {"small_talk", "invention"} or not request.asks:
+        return Vagueness(0.0)
+    supplied = _has_subject(prompt)
+    if not is_english(request.words):
+        return Vagueness(0.0, possible=not supplied)
+    found, models = features(request), shipped_models()
+    plain = sigmoid(models.plain.sparse_log_odds(found))
+    latent = _LATENT_CEILING * sigmoid(models.latent.sparse_log_odds(found | word_features(request)))
+    score = plain if plain >= PLAIN else latent
+    if supplied:
+        return Vagueness(_IF_SUPPLIED * score)
+    return Vagueness(score, next(iter(request.gaps), None), possible=plain >= PLAIN / 2)
+
+
+def _has_attachment(prompt: Prompt) -> bool:
+    """An image or a file may be what "this" points at."""
+    parts = (part for turn in prompt.messages if isinstance(turn.get("content"), list) for part in turn["content"])
+    return bool(prompt.given_context) or any(not text_of([part]) for part in parts)
+
+
+def _has_subject(prompt: Prompt) -> bool:
+    """Some other turn says more than hello, or how to answer."""
+    chatting, latest = False, max(i for i, turn in enumerate(prompt.messages) if turn.get("role") == "user")
+    for number, turn in enumerate(prompt.messages):
+        role, text = turn.get("role"), text_of(turn.get("content"))[:_CONTEXT_CHARS]
+        if role in {"tool", "function"} or turn.get("tool_calls"):
+            return True
+        chatting = purpose_of(text) == "small_talk" if role == "user" else chatting and role == "assistant"
+        words = {stem(word) for word in re.findall(r"\w+", text.lower()) if word not in STOP_WORDS}
+        if number != latest and not chatting and words - word_list("instructions"):
+            return True
+    return False

@@ -1,0 +1,67 @@
+"""What the prompt's score and the probe's finding make of a verdict."""
+
+from typing import Any
+
+from guard._verdict import Verdict
+from guard.policy.schema import Policy
+from guard.vagueness.asking import question_about
+from guard.vagueness.probe import Finding
+from guard.vagueness.score import PLAIN, Vagueness
+
+# Samples that fall into a few camps may be answering different questions. Many camps are guesses.
+_MOST_CAMPS = 3
+_DOUBTFUL = 0.55
+# Below every preset's threshold: the model was just seen not to know.
+_IF_READINGS_SCATTER = 0.25
+_FOUND = {
+    "differ": "The request has readings that lead to different answers.",
+    "agree": "",
+    "scatter": "The model's answers scatter even when the request is made precise.",
+    "failed": "The request may be underspecified, and the probe gave no usable reply.",
+}
+
+
+def lowest_limit(policy: Policy) -> float | None:
+    """None when no rule reads the score."""
+    limits = (rule.when.underspecified_above for rule in policy.rules)
+    return min((limit for limit in limits if limit is not None), default=None)
+
+
+def is_suspect(vague: Vagueness, policy: Policy) -> bool:
+    """The score alone is worth a probe."""
+    limit = lowest_limit(policy)
+    return limit is not None and vague.score > min(limit, policy.probe.above)
+
+
+def scatter_is_suspect(vague: Vagueness, figures: Verdict) -> bool:
+    camps = sum(meaning.count > 1 for meaning in figures.meanings)
+    doubtful = figures.confidence is not None and figures.confidence < _DOUBTFUL
+    split = camps > 1 and len(figures.meanings) <= _MOST_CAMPS
+    return vague.possible and doubtful and (split or (figures.signals.get("refusal_rate") or 0) >= 0.5)
+
+
+def by_score(figures: Verdict, vague: Vagueness, decides: bool = True) -> Verdict:
+    """Where the score only opens the probe, it does not decide, and the rules do not see it."""
+    signals = {"underspecified": vague.score if decides else None, "underspecified_prompt": vague.score}
+    question, missing = question_about(vague.gap) if vague.score >= PLAIN else (None, ())
+    return figures.model_copy(
+        update={"signals": figures.signals | signals, "clarification": question, "missing": missing}
+    )
+
+
+def by_probe(figures: Verdict, finding: Finding, vague: Vagueness, states_facts: bool) -> Verdict:
+    if finding.outcome == "failed" and figures.signals["underspecified"] is not None:
+        return figures  # Only the scatter asked for the probe, and the samples have spoken.
+    settled = {"differ": max(vague.score, 0.95), "failed": None}.get(finding.outcome, 0.0)
+    changes: dict[str, Any] = {"signals": figures.signals | {"underspecified": settled}}
+    if finding.outcome == "differ":
+        changes |= {"clarification": finding.question, "readings": finding.readings}
+    elif finding.outcome == "failed":
+        changes |= {"status": "degraded", "guarantee": None} if figures.status == "ok" else {}
+    elif finding.outcome == "scatter" and states_facts:
+        confidence = min(_IF_READINGS_SCATTER, 1.0 if figures.confidence is None else figures.confidence)
+        status = "degraded" if figures.status == "unassessed" else figures.status
+        changes |= {"confidence": confidence, "status": status, "calibrated": False, "guarantee": None, "missing": ()}
+    else:  # Advice differs from one answer to the next without being wrong.
+        return figures.model_copy(update=changes | {"missing": ()})
+    return figures.model_copy(update=changes | {"reason": f"{figures.reason} {_FOUND[finding.outcome]}"})
