@@ -16,7 +16,6 @@ from guard.signals import DOUBTS, ON_REQUEST
 
 OURS = ("confidence", "semantic_entropy", "semantic_density", "lexical_similarity", "graph_entropy", "kernel_entropy")
 THEIRS = ("noncontradiction", "entailment", "semantic_negentropy", "exact_match", "cosine_sim")
-PANEL_ROWS = 500
 PAPER = (
     "The position paper, on TriviaQA with its own model and 20 samples: AUROC 0.54 for perplexity, and for semantic "
     "entropy 0.79 with DeBERTa as the judge and 0.81 with GPT-4o."
@@ -95,7 +94,7 @@ def main() -> None:
         show(results, ["Set", *OURS[1:], *THEIRS])
         print(PAPER, end="\n\n")
     if arguments.only != "peer":
-        results = [with_a_panel(name, rows[:PANEL_ROWS]) for name, rows in with_panels(sets).items()]
+        results = [with_a_panel(name, rows) for name, rows in with_panels(sets).items()]
         show(results, list(results[0]))
 
 

@@ -10,8 +10,6 @@ from sklearn.metrics import roc_auc_score
 from benchmarks.recordings import Row, measuring_parser, remember_judged_pairs, sample_sets, share, table, untouched
 from guard import Guard
 
-# These answers scatter most, so clustering them is slow.
-NQ_ROWS = 500
 HEADER = ["Set", "Rows (ranked)", "Entropy AUROC", "Confidence AUROC"]
 HEADER += ["Wrong, withheld", "Right, withheld", "Right, untouched", "Refusal", "No claim or question"]
 
@@ -43,11 +41,7 @@ def main() -> None:
     remember_judged_pairs()
     guard = Guard("balanced")
     sets = sample_sets(arguments.data, held=arguments.held)
-    results = [
-        measure(name, rows[: NQ_ROWS if name.startswith("nq") else None], guard)
-        for name, rows in sets.items()
-        if arguments.only in name
-    ]
+    results = [measure(name, rows, guard) for name, rows in sets.items() if arguments.only in name]
     means = [fmean(result[column] for result in results) for column in (2, 3)]
     print(table(HEADER, [*results, ["Mean", "", *means, *[""] * 5]]))
 

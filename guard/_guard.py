@@ -138,8 +138,6 @@ class Guard:
 
     def _case(self, prompt: Prompt, source: Source[Any]) -> Case:
         sampling, scorer = self.policy.sampling, self._scorer(source.model, live_setup(self.policy))
-        # An embedded model is too small to list readings, unless the policy names it for that.
-        probe, embedded = self.policy.probe, provider_of(source.model or "") == "local"
         return Case(
             prompt,
             self.policy,
@@ -147,7 +145,8 @@ class Guard:
             Meter(sampling.deadline_s),
             scorer,
             sampling.early_stop,
-            can_probe=probe.enabled and bool(probe.model or not embedded),
+            capable=self._can_probe(source.model or ""),
+            live=True,
             tools=tool_names(source.params),
             structured=wants_structure(source.params),
         )
@@ -155,7 +154,12 @@ class Guard:
     def _recorded_case(self, recording: Recording, live: bool) -> tuple[Case, Drawn]:
         drawn, setup = recording.drawn(self.policy.sampling if live else None)
         scorer, meter = self._scorer(recording.model, setup), Meter(_SCORING_DEADLINE_S)
-        return Case(recording.prompt, self.policy, self._judge, meter, scorer, bool(setup.early_stop)), drawn
+        capable = recording.model is not None and self._can_probe(recording.model)
+        return Case(recording.prompt, self.policy, self._judge, meter, scorer, bool(setup.early_stop), capable), drawn
+
+    def _can_probe(self, model: str) -> bool:
+        """An embedded model is too small to list readings, unless the policy names it for that."""
+        return self.policy.probe.enabled and bool(self.policy.probe.model or provider_of(model) != "local")
 
     def _replay(self, recording: Recording, live: bool) -> Verdict:
         case, drawn = self._recorded_case(recording, live)

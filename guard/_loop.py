@@ -53,8 +53,10 @@ class Case:
     meter: Meter
     scorer: Scorer
     stops_early: bool
-    can_probe: bool = False
-    """A model that is able to list readings can be asked."""
+    capable: bool = False
+    """The probe's model could list readings, so the prompt's own score does not decide."""
+    live: bool = False
+    """Models can be asked; the samples are not recorded ones."""
     tools: tuple[str, ...] = ()
     structured: bool = False
     skipped: str | None = None
@@ -101,17 +103,18 @@ class Case:
         claim = self.claim(served)
         if isinstance(claim, Verdict):
             return by_score(claim, self._vague)
-        # A model that turns to a tool may be fetching the very thing that the request leaves out.
-        probing = self.can_probe and lowest_limit(self.policy) is not None and not served.tool_calls
         suspect = is_suspect(self._vague, self.policy)
-        figures = yield from self._sample(claim, served, response_id, not (suspect and (probing or served.tool_calls)))
+        # A model that turns to a tool may be fetching the very thing that the request leaves out.
+        score_decides = not (suspect and (self.capable or served.tool_calls))
+        figures = yield from self._sample(claim, served, response_id, score_decides)
+        probing = self.live and self.capable and lowest_limit(self.policy) is not None and not served.tool_calls
         if not (probing and (suspect or scatter_is_suspect(self._vague, figures))):
             return figures
         try:
             finding = yield from probe(claim, self.tools)
         except ModelError:
             finding = Finding("failed")
-        return by_probe(figures, finding, self._vague, claim.outline.form != "open")
+        return by_probe(figures, finding, claim.outline.form != "open")
 
     def _sample(self, claim: Evidence, served: Answer, response_id: str | None, score_decides: bool) -> _Examining:
         for total in self.rounds:

@@ -10,7 +10,7 @@ rules:
     when: {underspecified_above: 0.7}
     then: clarify
   - name: doubtful
-    when: {confidence_below: 0.7}
+    when: {confidence_below: 0.65}
     then: abstain
   - name: evidence missing
     when: {status: degraded}

@@ -1,10 +1,12 @@
 import os
+import sys
 
 import pytest
 import structlog
 from hypothesis import settings
 
 from guard import Guard
+from guard.cli import main
 from guard.sampling.endpoints import endpoint
 from tests.provider import Provider
 
@@ -32,3 +34,23 @@ def provider():
 @pytest.fixture(scope="session")
 def guard():
     return Guard("balanced")
+
+
+@pytest.fixture
+def one_round(monkeypatch):
+    """For tests that count samples, or script each one: all are drawn at once, under whichever policy."""
+    monkeypatch.setattr("guard._loop.rounds", lambda max_samples, early_stop, question: (max_samples,))
+
+
+@pytest.fixture
+def run(monkeypatch, capsys, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-test")
+
+    def call(*args):
+        monkeypatch.setattr(sys, "argv", ["guard", *args])
+        with pytest.raises(SystemExit) as exit:
+            main()
+        return exit.value.code, *capsys.readouterr()
+
+    return call

@@ -17,7 +17,7 @@ def records(count, seed=0, samples=4, hedges=("",)):
             "100" if chance.random() < right else str(chance.randrange(101, 106)) for _ in range(samples + 1)
         )
         yield {
-            "question": f"How many steps has tower {seed}-{number}?",
+            "question": f"How many steps has the Varn tower {seed}-{number}?",
             "answer": f"{hedge}{answer}",
             "samples": rest,
             "model": "openai/scripted",

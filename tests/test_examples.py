@@ -40,11 +40,12 @@ def test_example(scripted_openai, monkeypatch, capsys, name, args, shown):
     assert shown in capsys.readouterr().out
 
 
-def test_the_demo_forwards_a_known_fact(capfd):
+def test_the_demo_forwards_a_known_fact_and_queries_a_vague_one(capfd):
     runpy.run_path(str(ROOT / "examples/demo.py"))
-    known, obscure = capfd.readouterr().out.split("$ guard ask")[1:]
+    known, obscure, vague = capfd.readouterr().out.split("$ guard ask")[1:]
     assert "Tokyo" in known
     assert "FORWARD" in known
+    assert "CLARIFY" in vague
     # The samples are random, so now and then an invention gets through; benchmarks.facts counts how often.
     assert re.search("ABSTAIN|FORWARD", obscure)
 

@@ -9,7 +9,7 @@ from structlog.testing import capture_logs
 
 from guard import Guard, InputError, verdict_of
 
-QUESTION = "In which year was the bridge built?"
+QUESTION = "In which year was the Varn bridge built?"
 YEARS = [str(year) for year in range(1901, 1911)]
 
 
@@ -20,6 +20,7 @@ def test_an_answer_that_its_samples_bear_out_is_forwarded_as_it_is(provider, gua
     assert verdict_of(reply) is reply.verdict
 
 
+@pytest.mark.usefixtures("one_round")
 def test_a_withheld_answer_is_in_the_process_and_in_nothing_serialised(provider, guard):
     provider.answers("1887", YEARS)
     reply = guard.ask(QUESTION, **provider.params)
@@ -58,7 +59,7 @@ def test_observe_changes_nothing_and_says_what_it_would_do(provider):
 
 
 def test_strict_abstains_sooner_and_on_any_error(guard):
-    doubtful = ["1887"] * 7 + YEARS[:3]
+    doubtful = ["1887"] * 8 + YEARS[:2]
     assert guard.score(QUESTION, "1887", doubtful).action == "forward"
     for samples, action in [
         (doubtful, "abstain"),
@@ -69,6 +70,7 @@ def test_strict_abstains_sooner_and_on_any_error(guard):
         assert Guard("strict").score(QUESTION, "1887", samples).action == action
 
 
+@pytest.mark.usefixtures("one_round")
 def test_every_way_in_gives_the_same_verdict(provider, guard):
     samples = ["1887"] * 5 + YEARS[:5]
     provider.answers("1887", samples)
@@ -118,6 +120,7 @@ def test_in_the_background_the_reply_does_not_wait_for_its_samples(provider):
     assert verdicts[0].would == "abstain"
 
 
+@pytest.mark.usefixtures("one_round")
 def test_cancelling_a_task_cancels_its_samples(provider, guard):
     provider.script = lambda request: provider.hang()
 
@@ -173,7 +176,7 @@ def test_bad_input_is_refused(guard, question, answer, samples, message):
 def test_as_a_library_it_loads_no_model_library_and_prints_nothing():
     program = """
 import sys, guard, guard.cli
-guard.Guard().score("How many?", "8", ["eight"])
+guard.Guard().score("How many gates has Varn?", "8", ["eight"])
 sys.exit(str({"torch", "litellm", "transformers"} & set(sys.modules) or "") or 0)
 """
     run = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)

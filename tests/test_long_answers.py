@@ -78,7 +78,7 @@ def test_a_chatty_reply_is_judged_by_its_answer(guard):
         ),
         ("Solve 3x + 5 = 20", "3x = 15, so x = 5.\nCheck: 15 + 5 = 20", "3x = 15, so x = 6.\nCheck: 15 + 5 = 20"),
         ("What port does PostgreSQL use?", "It uses 5432.\n```sh\npsql -l\n```", "It uses 5433.\n```sh\npsql -l\n```"),
-        ("How do I reach the fraud line?", "Ring 0800 123456.", "The number to dial is 0345 987654."),
+        ("How do I reach Monzo's fraud line?", "Ring 0800 123456.", "The number to dial is 0345 987654."),
         ("¿En qué año salió la novela?", "¡Buena pregunta! Salió en 1967.", "¡Buena pregunta! Salió en 1972."),
     ],
 )
@@ -182,7 +182,7 @@ def test_code_that_is_cut_off_or_unfenced_is_not_judged_as_prose(guard, code):
 
 
 def test_an_answer_cut_off_in_its_first_sentence_is_compared_as_it_stands(guard):
-    verdict = guard.score("Which year?", {"text": "1890", "finish_reason": "length"}, ["1890"] * 3)
+    verdict = guard.score("In which year did Varn fall?", {"text": "1890", "finish_reason": "length"}, ["1890"] * 3)
     assert (verdict.rule, verdict.meanings[0].text) == ("confident", "1890")
 
 

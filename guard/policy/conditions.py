@@ -23,11 +23,16 @@ def _lowest_support(verdict: Verdict) -> float | None:
     return min((span.support for span in verdict.spans if span.support is not None), default=None)
 
 
+def _underspecification(verdict: Verdict) -> float | None:
+    """The probe's finding where one was due, and otherwise the prompt's own score."""
+    return verdict.signals.get("readings_differ", verdict.signals.get("underspecified"))
+
+
 _THRESHOLDS = {
     "confidence_below": _Threshold("confidence", "below", lambda verdict: verdict.confidence),
     "entropy_above": _Threshold("semantic entropy", "above", lambda verdict: verdict.semantic_entropy),
     "verbal_confidence_below": _Threshold("verbal confidence", "below", lambda verdict: verdict.verbal_confidence),
-    "underspecified_above": _Threshold("underspecification", "above", lambda v: v.signals.get("underspecified")),
+    "underspecified_above": _Threshold("underspecification", "above", _underspecification),
     "support_below": _Threshold("a sentence's support from the context", "below", _lowest_support),
 }
 

@@ -15,7 +15,6 @@ _DOUBTFUL = 0.55
 _IF_READINGS_SCATTER = 0.25
 _FOUND = {
     "differ": "The request has readings that lead to different answers.",
-    "agree": "",
     "scatter": "The model's answers scatter even when the request is made precise.",
     "failed": "The request may be underspecified, and the probe gave no usable reply.",
 }
@@ -41,27 +40,28 @@ def scatter_is_suspect(vague: Vagueness, figures: Verdict) -> bool:
 
 
 def by_score(figures: Verdict, vague: Vagueness, decides: bool = True) -> Verdict:
-    """Where the score only opens the probe, it does not decide, and the rules do not see it."""
-    signals = {"underspecified": vague.score if decides else None, "underspecified_prompt": vague.score}
+    """Rules read `readings_differ` in place of the score wherever that key is present, even if it is null."""
+    signals = {"underspecified": vague.score} | ({} if decides else {"readings_differ": None})
     question, missing = question_about(vague.gap) if vague.score >= PLAIN else (None, ())
     return figures.model_copy(
         update={"signals": figures.signals | signals, "clarification": question, "missing": missing}
     )
 
 
-def by_probe(figures: Verdict, finding: Finding, vague: Vagueness, states_facts: bool) -> Verdict:
-    if finding.outcome == "failed" and figures.signals["underspecified"] is not None:
-        return figures  # Only the scatter asked for the probe, and the samples have spoken.
-    settled = {"differ": max(vague.score, 0.95), "failed": None}.get(finding.outcome, 0.0)
-    changes: dict[str, Any] = {"signals": figures.signals | {"underspecified": settled}}
+def by_probe(figures: Verdict, finding: Finding, states_facts: bool) -> Verdict:
+    changes: dict[str, Any] = {"reason": f"{figures.reason} {_FOUND.get(finding.outcome)}"}
+    if finding.outcome == "failed":
+        if "readings_differ" not in figures.signals:
+            return figures  # Only the scatter asked for the probe, and the samples have spoken.
+        changes |= {"status": "degraded", "guarantee": None} if figures.status == "ok" else {}
+        return figures.model_copy(update=changes)
     if finding.outcome == "differ":
         changes |= {"clarification": finding.question, "readings": finding.readings}
-    elif finding.outcome == "failed":
-        changes |= {"status": "degraded", "guarantee": None} if figures.status == "ok" else {}
     elif finding.outcome == "scatter" and states_facts:
         confidence = min(_IF_READINGS_SCATTER, 1.0 if figures.confidence is None else figures.confidence)
         status = "degraded" if figures.status == "unassessed" else figures.status
-        changes |= {"confidence": confidence, "status": status, "calibrated": False, "guarantee": None, "missing": ()}
+        changes |= {"confidence": confidence, "status": status, "calibrated": False, "guarantee": None}
     else:  # Advice differs from one answer to the next without being wrong.
-        return figures.model_copy(update=changes | {"missing": ()})
-    return figures.model_copy(update=changes | {"reason": f"{figures.reason} {_FOUND[finding.outcome]}"})
+        changes = {"missing": ()}
+    signals = figures.signals | {"readings_differ": float(finding.outcome == "differ")}
+    return figures.model_copy(update=changes | {"signals": signals})

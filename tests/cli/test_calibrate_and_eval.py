@@ -2,6 +2,7 @@ import json
 import random
 import re
 from html.parser import HTMLParser
+from statistics import fmean
 
 import pytest
 from sklearn.metrics import roc_auc_score
@@ -23,7 +24,7 @@ def test_calibrate_prints_the_lookup_and_the_promise_and_check_warns_of_holes(ru
     assert re.search(r"definitely +\d+ +0\.93 +0\.[123]", out)
     assert "1 with no label" in out
     assert "With 90% confidence, at most 15% of forwarded answers are wrong" in out
-    assert "fitted with max_samples 4" in err
+    assert '"max_samples":4' in err
     (tmp_path / "p.yaml").write_text("extends: balanced\nprofile: new/profile.json\nassess_fraction: 0.5\n")
     _, out, err = run("check", "p.yaml")
     assert "certified for an error of at most 15%" in out
@@ -47,6 +48,7 @@ def test_the_order_of_the_file_changes_nothing(run, save, tmp_path):
         (12, {}, (), "Too few labels"),
         (60, {"correct": None}, (), "has a label"),
         (60, {"correct": "sort of"}, (), "line 1: 'correct' should be true, false or null"),
+        (60, {"question": "How many gates has Varn?"}, ("--max-error", "0.5"), "only 1 different questions"),
         (60, {}, ("--max-error", "10"), "such as 0.1 for 10%"),
         (60, {}, ("--max-error", "0.06"), r"no threshold passes\. .*more labels.*--max-error 0\.\d+ passes"),
     ],
@@ -77,14 +79,18 @@ def test_eval_measures_what_score_gives(run, save):
         roc_auc_score(correct, [v["confidence"] for v in verdicts])
     )
     assert min(found["signals"][name]["auroc"] for name in ("semantic_entropy", "kernel_entropy", "dissent")) > 0.7
+    verdicts = [json.loads(line) for line in run("score", name, "--early-stop")[1].splitlines()]
     forwarded = [right for right, verdict in zip(correct, verdicts, strict=True) if verdict["action"] == "forward"]
     policy = found["policy"]
-    assert (policy["forwarded"], policy["mean_samples"]) == (pytest.approx(len(forwarded) / 120), 4)
+    assert (policy["forwarded"], policy["mean_samples"]) == (
+        pytest.approx(len(forwarded) / 120),
+        fmean(v["samples_used"] for v in verdicts),
+    )
     assert policy["error_forwarded"] == pytest.approx(forwarded.count(False) / len(forwarded))
 
 
 def test_a_given_label_wins_and_gold_grades_the_rest(run, save):
-    row = {"question": "How many?", "answer": "8", "samples": ["8"], "gold": 9}
+    row = {"question": "How many gates has Varn?", "answer": "8", "samples": ["8"], "gold": 9}
     rows = [row, row | {"correct": "TRUE"}, row | {"correct": None}, row | {"gold": ["eight"]}]
     found = json.loads(run("eval", save(rows), "--json")[1])
     assert (found["unlabelled"], found["policy"]["error_unguarded"]) == (1, pytest.approx(1 / 3))

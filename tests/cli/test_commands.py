@@ -6,12 +6,15 @@ import pytest
 
 from guard import Verdict
 
-GOOD = {"question": "How many?", "answer": "8", "samples": ["8", "eight", "8"]}
+GOOD = {"question": "How many gates has Varn?", "answer": "8", "samples": ["8", "eight", "8"]}
 
 
+@pytest.mark.usefixtures("one_round")
 def test_ask_shows_the_reply_the_decision_and_the_meanings(run, provider):
     provider.answers("1887", ["1901"] * 9 + ["[red]\x1b[2J 1902"])
-    code, out, _ = run("ask", "When?", "--model", "openai/x", "--api-base", provider.url, "--system", "Be brief.")
+    code, out, _ = run(
+        "ask", "When was Varn founded?", "--model", "openai/x", "--api-base", provider.url, "--system", "Be brief."
+    )
     assert code == 0
     for shown in (
         "I can't answer that reliably.",
@@ -35,10 +38,10 @@ def test_score_reports_bad_lines_by_number_and_scores_the_rest(run, tmp_path):
         "\ufeff" + json.dumps({**GOOD, "id": "first", "correct": "unread"}),
         "{broken",
         "",
-        json.dumps({"question": "How many?"}),
-        json.dumps({"Question": "How many?", "ANSWER": 8, "samples": [9, 10, None]}),
+        json.dumps({"question": "How many gates has Varn?"}),
+        json.dumps({"Question": "How many gates has Varn?", "ANSWER": 8, "samples": [9, 10, None]}),
         json.dumps({**GOOD, "samples": ["8"] * 201}),
-        json.dumps({"messages": [{"role": "user", "content": "How many?"}], "answer": {"text": "8"}}),
+        json.dumps({"messages": [{"role": "user", "content": "How many gates has Varn?"}], "answer": {"text": "8"}}),
         "[1]",
     ]
     (tmp_path / "in.jsonl").write_bytes("\r\n".join(lines).encode() + b"\n\xff\n")

@@ -42,7 +42,7 @@ SAME = [
     ("Which Swiss city is largest?", "Zurich", "<think>Bern? No, Geneva.</think>Zurich"),
     ("Which Swiss city is largest?", "Zurich", "Maybe Bern.</think>\nZurich"),
     ("What is the capital of France?", "Paris", "The capital of France is Paris."),
-    ("What did he buy?", "A car", "An automobile"),
+    ("What did Tom buy?", "A car", "An automobile"),
     ("How many live there?", "1.5 million", "1,500,000"),
     ("How long is the trial?", "The trial lasts two weeks.", "The trial lasts 14 days."),
     ("When was it released?", "2016-03-02", "March 2nd, 2016"),
@@ -54,7 +54,7 @@ SAME = [
 @pytest.mark.parametrize(("question", "first", "second"), DIFFERENT)
 def test_different_answers_are_told_apart_and_withheld(guard, question, first, second):
     for served, other in ((first, second), (second, first)):
-        verdict = guard.score(question, served, [other] * 10)
+        verdict = guard.score(question, served, [other] * 10, model="openai/any")
         assert [meaning.count for meaning in verdict.meanings] == [10, 1]
         # A fuller name bears a shorter one out in part, which is no ground to withhold.
         assert verdict.action == "abstain" or "Adams" in served
@@ -63,13 +63,13 @@ def test_different_answers_are_told_apart_and_withheld(guard, question, first, s
 @pytest.mark.parametrize(("question", "first", "second"), SAME)
 def test_answers_that_mean_the_same_are_joined(guard, question, first, second):
     for served, other in ((first, second), (second, first)):
-        verdict = guard.score(question, served, [other] * 10)
+        verdict = guard.score(question, served, [other] * 10, model="openai/any")
         assert (verdict.semantic_entropy, verdict.rule) == (0, "confident")
 
 
 def test_wording_and_figures_need_no_judge():
     guard = Guard({"extends": "balanced", "judge": {"nli": "/no/such/judge"}})
-    verdict = guard.score("How many?", "Twelve.", ["12", "twelve", "13", "I think it is 12"])
+    verdict = guard.score("How many gates has Varn?", "Twelve.", ["12", "twelve", "13", "I think it is 12"])
     assert (verdict.status, [meaning.count for meaning in verdict.meanings]) == ("ok", [4, 1])
 
 
@@ -91,7 +91,7 @@ class TableJudge:
 def test_a_statement_joins_unless_a_member_conflicts_with_it_and_no_pair_is_read_twice():
     judge = TableJudge([{"long ago", "in 1901"}, {"long ago", "in 1920"}, {"long ago", "ages back"}])
     statements = [Statement(text) for text in ("long ago", "in 1901", "in 1920", "ages back")]
-    clusters = cluster(statements, Cascade("When?", judge, Meter(10)))
+    clusters = cluster(statements, Cascade("When was Varn founded?", judge, Meter(10)))
     assert [[member.text for member in own] for own in clusters] == [["long ago", "in 1901", "ages back"], ["in 1920"]]
     assert len(judge.asked) == len(set(judge.asked)) == 6
 
@@ -104,5 +104,5 @@ def test_names_with_nothing_in_common_are_not_put_to_the_judge(guard):
 
 
 def test_rivals_that_are_synonyms_are_one_meaning(guard):
-    verdict = guard.score("What did he buy?", "A horse", ["A car", "An automobile", "A sofa", "A couch"])
+    verdict = guard.score("What did Tom buy?", "A horse", ["A car", "An automobile", "A sofa", "A couch"])
     assert [meaning.count for meaning in verdict.meanings] == [2, 2, 1]

@@ -10,7 +10,7 @@ from guard import AssessmentError, Guard, ModelError, Policy
 from guard.meaning.deberta import QuickDeberta
 
 JUDGE = Policy().judge.nli
-QUESTION = "What did he buy?"
+QUESTION = "What did Tom buy?"
 
 
 def with_judge(judge, **keys):

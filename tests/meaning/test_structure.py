@@ -120,7 +120,7 @@ def test_a_sample_that_adds_to_a_list_disputes_it(guard):
 
 
 def test_the_field_of_a_response_leads_to_the_withheld_answer_only_in_this_process(guard):
-    verdicts = [guard.score("When?", answer, ["1902"] * 5) for answer in ("1902", "1887")]
+    verdicts = [guard.score("When was Varn founded?", answer, ["1902"] * 5) for answer in ("1902", "1887")]
     response = {"uncertainty": uncertainty_field(verdicts)}
     assert verdict_of(copy.deepcopy(response), choice=1).withheld == "1887"
     for restored in (json.loads(json.dumps(response)), pickle.loads(pickle.dumps(response))):

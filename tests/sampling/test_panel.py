@@ -9,7 +9,7 @@ from guard import Guard, InputError, verdict_of
 from guard_langchain import GuardedChatModel
 from tests.provider import Fail, Provider
 
-QUESTION = "When did the mill open?"
+QUESTION = "When did the Varn mill open?"
 MESSAGES = [{"role": "user", "content": QUESTION}]
 
 
@@ -81,7 +81,9 @@ def test_a_panelist_of_the_same_provider_is_reached_where_the_call_goes(provider
 def test_the_callers_key_and_headers_never_go_to_another_server(provider, other, monkeypatch, key, sent):
     monkeypatch.setenv("OPENAI_API_KEY", "sk-usual")
     monkeypatch.setenv("THEIR_KEY", key or "")
-    policy = with_panel({"model": "openai/other", "api_base": other.url, "api_key_env": "THEIR_KEY"}, panel_samples=1)
+    policy = with_panel(
+        {"model": "openai/other", "api_base": other.url, "api_key_env": key and "THEIR_KEY"}, panel_samples=1
+    )
     Guard(policy).ask(QUESTION, extra_headers={"x-secret": "1"}, max_tokens=9, **provider.params)
     (request,) = other.requests
     assert (request.headers["authorization"], request.body["max_tokens"]) == (f"Bearer {sent}", 9)

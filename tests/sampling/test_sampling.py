@@ -28,6 +28,9 @@ def ask(request, provider):
     return call
 
 
+pytestmark = pytest.mark.usefixtures("one_round")
+
+
 def test_samples_are_in_flight_together_with_the_served_call(provider, ask):
     everyone = threading.Barrier(5, timeout=20)
     provider.script = lambda request: everyone.wait() * "" + "Paris"

@@ -20,13 +20,13 @@ def asking():
 
 
 def test_none_is_worked_out_unless_it_is_asked_for(guard, asking):
-    assert guard.score("How many?", "1", ["2"]).signals.keys().isdisjoint(ON_REQUEST)
-    assert asking.score("How many?", "1", ["2"]).signals.keys() >= ON_REQUEST.keys()
-    assert asking.score("How many?", "1").signals.keys().isdisjoint(ON_REQUEST)
+    assert guard.score("How many gates has Varn?", "1", ["2"]).signals.keys().isdisjoint(ON_REQUEST)
+    assert asking.score("How many gates has Varn?", "1", ["2"]).signals.keys() >= ON_REQUEST.keys()
+    assert asking.score("How many gates has Varn?", "1").signals.keys().isdisjoint(ON_REQUEST)
 
 
 def test_graph_entropy_is_semantic_entropy_when_meanings_are_sharp(asking):
-    verdict = asking.score("How many?", "1", ["1", "2", "I don't know."])
+    verdict = asking.score("How many gates has Varn?", "1", ["1", "2", "I don't know."])
     assert verdict.signals["graph_entropy"] == pytest.approx(1.5 * math.log(2)) == verdict.semantic_entropy
 
 
@@ -43,18 +43,22 @@ def test_kernel_entropy_of_two_answers(weight):
 
 
 def test_kernel_entropy_of_rival_answers_is_the_log_of_their_count(asking):
-    assert asking.score("How many?", "1", ["2", "3"]).signals["kernel_entropy"] == pytest.approx(math.log(3))
-    assert asking.score("How many?", "1", ["1", "1"]).signals["kernel_entropy"] < 0.75
+    assert asking.score("How many gates has Varn?", "1", ["2", "3"]).signals["kernel_entropy"] == pytest.approx(
+        math.log(3)
+    )
+    assert asking.score("How many gates has Varn?", "1", ["1", "1"]).signals["kernel_entropy"] < 0.75
 
 
 def test_density_weights_samples_by_count_or_by_likelihood(asking):
-    assert asking.score("How many?", "1", ["1", "1", "1", "2"]).signals["semantic_density"] == pytest.approx(0.75)
+    assert asking.score("How many gates has Varn?", "1", ["1", "1", "1", "2"]).signals[
+        "semantic_density"
+    ] == pytest.approx(0.75)
     samples = [{"text": text, "logprobs": [math.log(p)] * 2} for text, p in [("1", 0.2), ("1", 0.2), ("2", 0.6)]]
-    assert asking.score("How many?", "1", samples).signals["semantic_density"] == pytest.approx(0.25)
+    assert asking.score("How many gates has Varn?", "1", samples).signals["semantic_density"] == pytest.approx(0.25)
 
 
 def test_lexical_similarity_is_the_mean_rouge_l(asking):
-    verdict = asking.score("How many?", "7 red hens", ["7 hens", "9 ducks"])
+    verdict = asking.score("How many gates has Varn?", "7 red hens", ["7 hens", "9 ducks"])
     assert verdict.signals["lexical_similarity"] == pytest.approx(fmean([2 * 2 / 5, 0, 0]))
 
 

@@ -18,7 +18,7 @@ SAMPLES = st.lists(ANSWERS, min_size=1, max_size=10)
 
 
 def test_entropy_counts_the_served_answer_and_its_samples(guard):
-    verdict = guard.score("How many?", "1", ["1", "2", "3"])
+    verdict = guard.score("How many gates has Varn?", "1", ["1", "2", "3"])
     assert verdict.semantic_entropy == pytest.approx(1.5 * math.log(2))
     assert [(meaning.text, meaning.probability) for meaning in verdict.meanings] == [
         ("1", 0.5),
@@ -30,7 +30,9 @@ def test_entropy_counts_the_served_answer_and_its_samples(guard):
 
 def test_likelihoods_are_normalised_for_length(guard):
     answer = {"text": "1", "logprobs": [math.log(0.6)] * 5}
-    verdict = guard.score("How many?", answer, [{"text": "2", "logprobs": [{"token": "2", "logprob": math.log(0.2)}]}])
+    verdict = guard.score(
+        "How many gates has Varn?", answer, [{"text": "2", "logprobs": [{"token": "2", "logprob": math.log(0.2)}]}]
+    )
     assert verdict.signals["likelihood_entropy"] == pytest.approx(-0.75 * math.log(0.75) - 0.25 * math.log(0.25))
     assert verdict.signals["perplexity"] == pytest.approx(1 / 0.6)
 
@@ -60,7 +62,7 @@ def test_samples_that_decline_count_against_an_answer(guard):
     ],
 )
 def test_an_answer_of_the_wrong_sort_ranks_lower_and_is_still_forwarded(guard, question, fitting, unfitting):
-    good, odd = (guard.score(question, answer, [answer] * 10) for answer in (fitting, unfitting))
+    good, odd = (guard.score(question, answer, [answer] * 10, model="openai/any") for answer in (fitting, unfitting))
     assert odd.confidence < good.confidence
     assert odd.rule == "confident"
 

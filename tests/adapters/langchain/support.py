@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from tests.provider import Say
 
-QUESTION = "In which year was the tower built?"
+QUESTION = "In which year was the Varn tower built?"
 ABSTENTION = "I can't answer that reliably."
 SAMPLES = 3
 OTHER_YEARS = ["1902", "1915", "1931"]

@@ -4,7 +4,7 @@ import asyncio
 
 import litellm
 
-MESSAGES = [{"role": "user", "content": "In which year was the tower built?"}]
+MESSAGES = [{"role": "user", "content": "In which year was the Varn tower built?"}]
 ABSTENTION = "I can't answer that reliably."
 SAMPLES = 3
 OTHER_YEARS = ["1902", "1915", "1931"]

@@ -7,7 +7,7 @@ import time
 import guard_openai
 from tests.adapters.openai.responses_api import both_apis
 
-QUESTION = "In which year was the lighthouse built?"
+QUESTION = "In which year was the Varn lighthouse built?"
 CHAT = {"model": "scripted", "messages": [{"role": "user", "content": QUESTION}]}
 RESPONSE = {"model": "scripted", "input": QUESTION}
 ABSTENTION = "I can't answer that reliably."
