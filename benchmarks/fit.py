@@ -23,11 +23,10 @@ from guard.text.markers import shipped_lookup
 
 RAISING = ("agreement", "entailment", "consistency", "overlap", "wording", "consensus")
 LOWERING = ("dissent", "refusal_rate", "misfit", "denial", "figure", "question_length", "answer_length")
-PANEL = ("panel_agreement", "panel_entailment", "panel_consistency", "panel_overlap", "panel_wording")
+PANEL = ("panel_agreement", "panel_entailment", "panel_consistency", "panel_overlap", "panel_wording", "panel_coverage")
 # The panel halves the weight of all that the model's own samples said, and these would be halved with it.
 TRAITS = ("misfit", "denial", "figure", "question_length")
 SAMPLE_COUNTS = (1, 2, 3, 5, 10)
-PANEL_ROWS = 600
 RIDGE = 3e-4
 # There are far fewer answers in sentences to fit on, so their weights are held near those of short answers.
 SENTENCE_RIDGE = 4e-3
@@ -110,7 +109,7 @@ def fit_panel(sets: dict[str, list[Row]], short: Blend) -> PanelBlend:
     """Each model is the other's panel. As above, NQ has a prior of its own, and TriviaQA's is shipped."""
     data = []
     for name, rows in with_panels(sets).items():
-        for row in rows[:PANEL_ROWS]:
+        for row in rows:
             whole, (theirs,) = judged_by_result(row), row["panel"].values()
             for own, count in ((2, 1), (2, 2), (10, 1), (10, 2)) if whole and all(map(str.strip, theirs[:2])) else ():
                 panel = [Answer(text=text) for text in theirs[:count]]

@@ -23,7 +23,7 @@ def evidence_of(question: str, answer: str, samples: Sequence[str] = (), context
     return Evidence(prompt, served, Outline.of(served, prompt), shipped_lookup(), judge, Meter(3600), answers)
 
 
-def ship(name: str, fitted: BaseModel, package: ModuleType = guard.calibration) -> None:
+def ship(name: str, fitted: BaseModel, package: ModuleType = guard.calibration, indent: int | None = 2) -> None:
     path = Path(package.__file__).with_name(name)
-    path.write_text(fitted.model_dump_json(indent=2) + "\n")
+    path.write_text(fitted.model_dump_json(indent=indent) + "\n")
     print(f"Wrote {path}.")

@@ -1,5 +1,5 @@
 # The default: withhold what the samples dispute, warn of what they doubt, and never break the app.
-# The thresholds were chosen on the fitting half of the TriviaQA recordings (docs/measurements.md).
+# docs/measurements.md says what these thresholds do to the public recordings.
 version: 1
 sampling:
   max_samples: 10
@@ -11,7 +11,7 @@ rules:
     when: {underspecified_above: 0.7}
     then: clarify
   - name: disputed
-    when: {confidence_below: 0.38}
+    when: {confidence_below: 0.36}
     then: abstain
   - name: doubtful
     when: {confidence_below: 0.55}

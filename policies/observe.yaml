@@ -11,7 +11,7 @@ rules:
     when: {underspecified_above: 0.7}
     then: clarify
   - name: disputed
-    when: {confidence_below: 0.38}
+    when: {confidence_below: 0.36}
     then: abstain
   - name: doubtful
     when: {confidence_below: 0.55}

@@ -2,7 +2,9 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
 from typing import BinaryIO, TypeVar
 
@@ -13,6 +15,9 @@ from guard._errors import AssessmentError, InputError
 from guard.evaluation.labels import LabelledRecord
 from guard.evaluation.records import Line, lines
 
+_AT_ONCE = 8
+
+_Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
 
@@ -30,6 +35,17 @@ def each_line(file: str, doing: str | None = None) -> Iterator[Line]:
         raise InputError(f"{file} holds no records. Each line should be a JSON object with a question and an answer.")
 
 
+def in_order(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result]:
+    """Work on a few at once, so that the judge gets their pairs in one batch, and hold no more than those."""
+    with ThreadPoolExecutor(_AT_ONCE) as pool:
+        started: deque[Future[_Result]] = deque()
+        for item in items:
+            started.append(pool.submit(work, item))
+            if len(started) >= 2 * _AT_ONCE:
+                yield started.popleft().result()
+        yield from (future.result() for future in started)
+
+
 def labelled_records(file: str) -> list[LabelledRecord]:
     """All are read before any work is done. Figures from only a part of the file would mislead."""
     records = []
@@ -45,13 +61,15 @@ def labelled_records(file: str) -> list[LabelledRecord]:
 
 
 def worked(records: Sequence[LabelledRecord], doing: str, work: Callable[[LabelledRecord], _Result]) -> list[_Result]:
-    console, results = Console(stderr=True), []
-    for record in track(records, description=doing, console=console, transient=True, disable=not console.is_terminal):
+    def named(record: LabelledRecord) -> _Result:
         try:
-            results.append(work(record))
+            return work(record)
         except (InputError, AssessmentError) as error:
             raise InputError(f"Record {record.id}: {error}") from None
-    return results
+
+    console = Console(stderr=True)
+    results = in_order(named, records)
+    return list(track(results, doing, len(records), console=console, transient=True, disable=not console.is_terminal))
 
 
 def _open(file: str) -> AbstractContextManager[BinaryIO]:

@@ -1,16 +1,17 @@
 """guard score"""
 
 import json
+import os
 import sys
 from typing import Annotated
 
 import typer
 
-from guard._errors import AssessmentError, InputError
+from guard._errors import AssessmentError, GuardError, InputError
 from guard.cli.judge import guard_with_working_judge
-from guard.cli.reading import each_line
+from guard.cli.reading import each_line, in_order
 from guard.cli.terminal import PolicyOption, ProfileOption, VerboseOption, configure_logging, report_error
-from guard.evaluation.records import Record
+from guard.evaluation.records import Line, Record
 
 
 def score(
@@ -26,14 +27,23 @@ def score(
     configure_logging(verbose)
     guard = guard_with_working_judge(policy, profile)
     failed = False
-    # On one terminal with the results, the bar would be drawn through them.
-    for line in each_line(file, None if sys.stdout.isatty() else "Scoring"):
+
+    def scored(line: Line) -> str | GuardError:
         try:
             record = line.record(Record)
             verdict = guard._replay(record.recording, early_stop).revealed().model_dump()
-            print(json.dumps({"id": line.number if record.id is None else record.id, **verdict}), flush=True)
         except (InputError, AssessmentError) as error:
-            report_error(f"{file}, line {line.number}: {error}")
+            return InputError(f"{file}, line {line.number}: {error}")
+        return json.dumps({"id": line.number if record.id is None else record.id, **verdict})
+
+    # On one terminal with the results, the bar would be drawn through them.
+    lines = each_line(file, None if sys.stdout.isatty() else "Scoring")
+    # What writes to a pipe may wait for each result before it sends the next record.
+    for result in in_order(scored, lines) if os.path.isfile(file) else map(scored, lines):
+        if isinstance(result, str):
+            print(result, flush=True)
+        else:
+            report_error(str(result))
             failed = True
     if failed:
         raise typer.Exit(1)

@@ -8,6 +8,8 @@ _BY_CUE = {
     "person": 'Who or what do you mean by "{word}"?',
     "thing": 'What do you mean by "{word}"?',
     "pointing": 'What do you mean by "{word}"?',
+    "narrowed_noun": "Which one do you mean?",
+    "own": "What more can you tell me about your {word}?",
     "other": "What should I compare it with?",
     "local": "Which country or place is this about?",
     "there": "Which place do you mean?",

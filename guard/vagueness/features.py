@@ -5,7 +5,8 @@ import re
 from itertools import pairwise
 
 from guard.text.words import STOP_WORDS, stem
-from guard.vagueness.gaps import Request
+from guard.vagueness.gaps import gaps
+from guard.vagueness.request import Request
 from guard.vagueness.vocabulary import is_particular, rarity, word_list
 
 # What makes a search question likely to have several readings, though nothing in it dangles.
@@ -26,14 +27,18 @@ _SHAPES = {
 
 def features(request: Request) -> dict[str, float]:
     text, words = request.text, request.words
-    cues = {gap.cue for gap in request.gaps}
+    holes = gaps(request)
+    cues = {gap.cue for gap in holes}
+    # A name or a number further on often fills a gap, as in "the war in Crimea".
+    last = max((word.start() for word in request.names + request.numbers), default=-1)
+    unfilled = {gap.cue for gap in holes if gap.end > last} if not request.gives_data else set()
     particulars = len(request.particulars)
     rarest = max((rarity(word[0]) for word in request.particulars), default=0.0)
     unanchored = not (request.names or request.gives_data)
     found = {
         "names": math.log1p(len(request.names)),
         "named": bool(request.names),
-        "numbers": math.log1p(min(4, request.numbers)),
+        "numbers": math.log1p(min(4, len(request.numbers))),
         "data": request.gives_data,
         "length": math.log1p(len(words)),
         "particulars": math.log1p(particulars),
@@ -51,7 +56,7 @@ def features(request: Request) -> dict[str, float]:
         "generic_how": re.search(r"^(?:why|how (?:do|does|can|to))\b", text) is not None,
         "unique": any(stem(word) in word_list("unique") for word in words),
         "no_cue": not cues,
-        "cues": math.log1p(len(request.gaps)),
+        "cues": math.log1p(len(holes)),
         "the": "the" in words and unanchored,
         "ends_open": re.search(r"\b(?:the|my|this|that|these|those) \w+(?: \w+)?\W*$", text) is not None and unanchored,
         "own_case": re.search(r"\b(?:can|do|am|should|must) i\b", text) is not None and unanchored,
@@ -59,7 +64,12 @@ def features(request: Request) -> dict[str, float]:
         and not cues.isdisjoint({"person", "thing", "pointing", "common_noun", "office"}),
         **_of_a_problem(request),
         **dict.fromkeys(cues, True),
-        **{f"{cue}, in a long request": len(words) > 15 for cue in cues},
+        **{f"{cue}, unfilled": True for cue in unfilled},
+        "unfilled": bool(unfilled),
+        "unfilled, at the end": any(gap.cue in unfilled and gap.word and gap.end > len(text) - 3 for gap in holes),
+        "unfilled, in a long request": bool(unfilled) and len(words) > 22,
+        "addresses_us": re.search(r"\b(?:you|your)\b", text) is not None,
+        "has_year": re.search(r"\b(?:1\d|20)\d\d\b", text) is not None,
         "cue, unanchored": bool(cues) * unanchored * (1 - rarest),
         **{f"shape: {name}": re.search(pattern, text) is not None for name, pattern in _SHAPES.items()},
     }
@@ -83,6 +93,6 @@ def _of_a_problem(request: Request) -> dict[str, bool]:
         "problem": True,
         "problem, new noun": bool(counted and stem(counted[1]) not in told),
         "problem, breaks off": len(question.split()) < 4,
-        "problem, one number": request.numbers < 2,
+        "problem, one number": len(request.numbers) < 2,
         "problem, impossible number": re.search(r"(?<![\w.,:])(?:-\d|0\b(?![.,]\d))", request.text) is not None,
     }

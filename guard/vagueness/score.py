@@ -14,7 +14,9 @@ from guard.calibration.linear import Linear
 from guard.text.request import purpose_of
 from guard.text.words import STOP_WORDS, stem
 from guard.vagueness.features import features, word_features
-from guard.vagueness.gaps import Gap, Request
+from guard.vagueness.gaps import Gap, gaps
+from guard.vagueness.request import Request
+from guard.vagueness.trees import Forest
 from guard.vagueness.vocabulary import is_english, word_list
 
 PLAIN = 0.5
@@ -31,7 +33,7 @@ _IF_SUPPLIED = 0.3
 class Models(BaseModel):
     model_config = ConfigDict(frozen=True)
 
-    plain: Linear
+    plain: Forest
     """That a sensible person would have to ask back."""
     latent: Linear
     """That a question which looks complete has several readings."""
@@ -60,12 +62,12 @@ def vagueness(prompt: Prompt) -> Vagueness:
     if not is_english(request.words):
         return Vagueness(0.0, possible=not supplied)
     found, models = features(request), shipped_models()
-    plain = sigmoid(models.plain.sparse_log_odds(found))
+    plain = sigmoid(models.plain.log_odds(found))
     latent = _LATENT_CEILING * sigmoid(models.latent.sparse_log_odds(found | word_features(request)))
     score = plain if plain >= PLAIN else latent
     if supplied:
         return Vagueness(_IF_SUPPLIED * score)
-    return Vagueness(score, next(iter(request.gaps), None), possible=plain >= PLAIN / 2)
+    return Vagueness(score, next(iter(gaps(request)), None), possible=plain >= PLAIN / 2)
 
 
 def _has_attachment(prompt: Prompt) -> bool:

@@ -1,4 +1,6 @@
 import json
+import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -7,7 +9,10 @@ from structlog.testing import capture_logs
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from guard import AssessmentError, Guard, ModelError, Policy
+from guard._meter import Meter
 from guard.meaning.deberta import QuickDeberta
+from guard.meaning.judge import Entailment, Pair
+from guard.meaning.nli import NliJudge
 
 JUDGE = Policy().judge.nli
 QUESTION = "What did Tom buy?"
@@ -96,3 +101,36 @@ def test_an_llm_judge_that_rambles_is_no_evidence(provider, llm_guard):
     provider.script = lambda request: "They look alike to me."
     verdict = llm_guard.score(QUESTION, "A car", ["An automobile"])
     assert (verdict.status, verdict.confidence) == ("unassessed", None)
+
+
+class Gated:
+    """Stands for the model: its first batch waits, so that other requests queue up behind it."""
+
+    def __init__(self):
+        self.batches, self.running, self.go = [], threading.Event(), threading.Event()
+
+    def encode(self, pair):
+        return {"input_ids": [pair.premise]}
+
+    def run(self, encoded):
+        self.batches.append([own["input_ids"][0] for own in encoded])
+        self.running.set()
+        self.go.wait(20)
+        return [Entailment(int(name) / 10, 0) for name in self.batches[-1]]
+
+
+def test_waiting_requests_share_one_batch_and_each_gets_its_own_result_or_its_deadline():
+    judge, hurried = NliJudge("gated"), Meter(0.05)
+    model = judge._classifier = Gated()
+    with ThreadPoolExecutor(5) as pool:
+        reads = [pool.submit(judge.read, [Pair("", "0", "")], Meter(20))]
+        model.running.wait(20)
+        hurried.start()
+        with pytest.raises(ModelError, match="ran out of time"):
+            judge.read([Pair("", "9", "")], hurried)
+        reads += [pool.submit(judge.read, [Pair("", name, "")], Meter(20)) for name in "1233"]
+        while len(judge._wishes) < 5:
+            time.sleep(0.001)
+        model.go.set()
+        assert [read.result()[0].entails for read in reads] == [0, 0.1, 0.2, 0.3, 0.3]
+    assert [sorted(batch) for batch in model.batches] == [["0"], ["1", "2", "3"]]
