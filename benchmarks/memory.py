@@ -35,6 +35,4 @@ def peak(count: int) -> int:
 
 if __name__ == "__main__":
     few, many = peak(1_000), peak(10_000)
-    print(
-        f"Peak memory on 10,000 records is {many / 2**20:.2f} GiB (Linux), which is {many / few:.3f} times that on 1,000."
-    )
+    print(f"The peak on 10,000 records is {many / 2**20:.2f} GiB, or {many / few:.3f} times that on 1,000.")

@@ -13,6 +13,7 @@ from guard._verdict import Cost, Meaning, Reply, Span, Verdict
 from guard.calibration.profile import Profile, ProfileLike, load_profile
 from guard.policy.loading import PolicyLike, load_policy
 from guard.policy.schema import Policy
+from guard.sampling.models import embedded_completion
 from guard.sampling.remote import litellm_attempt
 from guard.sampling.source import Source
 
@@ -41,6 +42,7 @@ __all__ = [
     "ToolCall",
     "Verdict",
     "Withheld",
+    "embedded_completion",
     "litellm_attempt",
     "load_policy",
     "load_profile",

@@ -24,6 +24,8 @@ class ToolCall(BaseModel):
         if not isinstance(value, Mapping):
             return value
         call = value.get("function") or value.get("custom") or value
+        if not isinstance(call, Mapping):
+            return call
         arguments = call.get("arguments") or call.get("args") or call.get("input") or {}
         text = arguments if isinstance(arguments, str) else json.dumps(arguments, default=str)
         return {"name": call.get("name") or "unnamed", "arguments": text, "id": value.get("id")}
@@ -114,7 +116,7 @@ def _bounded(logprob: Any) -> Any:
 
 
 def _is_text_part(part: Any) -> bool:
-    return isinstance(part, Mapping) and part.get("type", "text") in {"text", "input_text", "output_text"}
+    return isinstance(part, Mapping) and part.get("type", "text") in ("text", "input_text", "output_text")
 
 
 def _answer_of(choice: Mapping[str, Any]) -> Answer:

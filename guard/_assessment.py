@@ -6,19 +6,22 @@ import random
 import threading
 from collections.abc import Callable
 from types import TracebackType
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
-from guard._answer import Answer
-from guard._loop import Case, Loop, advance
+from guard._answer import Answer, Completion
+from guard._loop import Case, advance
 from guard._meter import Meter
+from guard._recorded import record_of
 from guard._verdict import Reply, Verdict
 from guard.policy.schema import Policy
 from guard.sampling.draws import TaskDraws, ThreadDraws
 from guard.sampling.endpoints import endpoint
-from guard.sampling.params import provider_runs_tools
 from guard.sampling.source import AsyncSource, Source, SyncSource
-from guard.sampling.wishes import Draw
+from guard.sampling.wishes import Draw, Drawn
 from guard.text.kind import invites_no_claim
+
+OnRecord: TypeAlias = Callable[[dict[str, Any]], object]
+_Report: TypeAlias = Callable[[Case, Answer, Verdict], None]
 
 # The event loop holds tasks weakly, so those that outlive their request are held here.
 _background_tasks: set[asyncio.Task[None]] = set()
@@ -27,13 +30,13 @@ _background_tasks: set[asyncio.Task[None]] = set()
 class _Assessing:
     _draws: ThreadDraws | TaskDraws
 
-    def __init__(self, case: Case, source: Source[Any], report: Callable[[Case, Answer, Verdict], None]) -> None:
+    def __init__(self, case: Case, source: Source[Any], report: _Report, keep: OnRecord | None) -> None:
         self._case = case.skipping(_reason_to_skip(case.policy, source))
         self._endpoint = endpoint(source.key)
-        self._report = report
+        self._report, self._keep, self._model = report, keep, source.model
+        self._later: list[Completion] = []
         self._meter: Meter = case.meter
         self._closed = False
-        self._unfinished = 0
 
     @property
     def holds(self) -> bool:
@@ -50,15 +53,20 @@ class _Assessing:
         if self._case.policy.sampling.start == "together":
             self.first_token()
 
-    def _begin(self, answer: Answer, response_id: str | None) -> Loop:
+    def _deferred(self, served: Completion, wait: bool) -> Reply | None:
         self._meter.start()
-        return self._case.run(answer, response_id)
-
-    def _deferred(self, answer: Answer) -> Reply | None:
-        if not self._case.policy.background or self._case.skipped:
+        if wait or not self._case.policy.background or self._case.skipped:
             return None
+        self._later.append(served)
+        (answer,) = served.answers
         verdict = Verdict(status="unassessed", reason="The answer is assessed in the background.")
         return Reply(answer.text, verdict, tool_calls=answer.tool_calls, original=answer.text)
+
+    def _concluded(self, served: Completion, drawn: Drawn | None, reply: Reply) -> Reply:
+        self._report(self._case, served.answers[0], reply.verdict)
+        if self._keep and drawn:
+            self._keep(record_of(self._case.prompt, served, drawn, self._model, self._case.policy.sampling))
+        return reply
 
     def _note(self, error: BaseException | None) -> None:
         if error is not None:
@@ -70,10 +78,9 @@ class Assessment(_Assessing):
 
     _draws: ThreadDraws
 
-    def __init__(self, case: Case, source: SyncSource, report: Callable[[Case, Answer, Verdict], None]) -> None:
-        super().__init__(case, source, report)
+    def __init__(self, case: Case, source: SyncSource, report: _Report, keep: OnRecord | None) -> None:
+        super().__init__(case, source, report, keep)
         self._draws = ThreadDraws(source, case.prompt.messages, case.policy, case.meter)
-        self._later: list[tuple[Answer, Loop]] = []
 
     def __enter__(self) -> Self:
         self._enter()
@@ -82,13 +89,13 @@ class Assessment(_Assessing):
     def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
         self.close(error)
 
-    def finish(self, answer: Answer, response_id: str | None = None) -> Reply:
-        """Call it once a choice. `response_id` lets the guard see that a sample is a cached copy."""
-        loop = self._begin(answer, response_id)
-        if reply := self._deferred(answer):
-            self._later.append((answer, loop))
-            return reply
-        return self._drive(answer, loop)
+    def finish(self, answer: Answer, response_id: str | None = None, *, wait: bool = False) -> Reply:
+        """Call it once a choice. `response_id` lets the guard see that a sample is a cached copy.
+
+        With `wait`, the verdict is waited for even if the policy says `background`.
+        """
+        served = Completion((answer,), response_id)
+        return self._deferred(served, wait) or self._drive(served)
 
     def close(self, error: BaseException | None = None) -> None:
         """Pass the error of the caller's own call, if it failed: after a 429, samples give way."""
@@ -104,17 +111,19 @@ class Assessment(_Assessing):
 
     def _wind_up(self) -> None:
         try:
-            for answer, loop in self._later:
-                self._drive(answer, loop)
+            for served in self._later:
+                self._drive(served)
         finally:
             self._meter.cancel()
 
-    def _drive(self, answer: Answer, loop: Loop) -> Reply:
+    def _drive(self, served: Completion) -> Reply:
+        loop, samples = self._case.run(served.answers[0], served.id), None
         step = advance(loop, None)
         while not isinstance(step, Reply):
-            step = advance(loop, self._draws.collect(step))
-        self._report(self._case, answer, step.verdict)
-        return step
+            drawn = self._draws.collect(step)
+            samples = drawn if isinstance(step, Draw) else samples
+            step = advance(loop, drawn)
+        return self._concluded(served, samples, step)
 
 
 class AsyncAssessment(_Assessing):
@@ -122,10 +131,9 @@ class AsyncAssessment(_Assessing):
 
     _draws: TaskDraws
 
-    def __init__(self, case: Case, source: AsyncSource, report: Callable[[Case, Answer, Verdict], None]) -> None:
-        super().__init__(case, source, report)
+    def __init__(self, case: Case, source: AsyncSource, report: _Report, keep: OnRecord | None) -> None:
+        super().__init__(case, source, report, keep)
         self._draws = TaskDraws(source, case.prompt.messages, case.policy, case.meter)
-        self._later: list[tuple[Answer, Loop]] = []
 
     async def __aenter__(self) -> Self:
         self._enter()
@@ -134,12 +142,9 @@ class AsyncAssessment(_Assessing):
     async def __aexit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
         await self.aclose(error)
 
-    async def finish(self, answer: Answer, response_id: str | None = None) -> Reply:
-        loop = self._begin(answer, response_id)
-        if reply := self._deferred(answer):
-            self._later.append((answer, loop))
-            return reply
-        return await self._drive(answer, loop)
+    async def finish(self, answer: Answer, response_id: str | None = None, *, wait: bool = False) -> Reply:
+        served = Completion((answer,), response_id)
+        return self._deferred(served, wait) or await self._drive(served)
 
     async def aclose(self, error: BaseException | None = None) -> None:
         self._note(error)
@@ -155,18 +160,20 @@ class AsyncAssessment(_Assessing):
 
     async def _wind_up(self) -> None:
         try:
-            for answer, loop in self._later:
-                await self._drive(answer, loop)
+            for served in self._later:
+                await self._drive(served)
         finally:
             self._meter.cancel()
             await self._draws.cancel()
 
-    async def _drive(self, answer: Answer, loop: Loop) -> Reply:
+    async def _drive(self, served: Completion) -> Reply:
+        loop, samples = self._case.run(served.answers[0], served.id), None
         step = await asyncio.to_thread(advance, loop, None)
         while not isinstance(step, Reply):
-            step = await asyncio.to_thread(advance, loop, await self._draws.collect(step))
-        self._report(self._case, answer, step.verdict)
-        return step
+            drawn = await self._draws.collect(step)
+            samples = drawn if isinstance(step, Draw) else samples
+            step = await asyncio.to_thread(advance, loop, drawn)
+        return self._concluded(served, samples, step)
 
 
 def _reason_to_skip(policy: Policy, source: Source[Any]) -> str | None:
@@ -175,6 +182,6 @@ def _reason_to_skip(policy: Policy, source: Source[Any]) -> str | None:
     # The system's generator, since an app that seeds `random` would always skip the same requests.
     if random.SystemRandom().random() >= policy.assess_fraction:
         return "The request fell outside the policy's assess_fraction."
-    if policy.sampling.max_samples and provider_runs_tools(source.params) and not policy.sampling.repeat_provider_tools:
+    if policy.sampling.max_samples and source.runs_provider_tools and not policy.sampling.repeat_provider_tools:
         return "The provider runs tools for this request, so it was not repeated."
     return None

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from guard._answer import Answer, Completion
-from guard._assessment import Assessment, AsyncAssessment
+from guard._assessment import Assessment, AsyncAssessment, OnRecord
 from guard._errors import InputError
 from guard._log import log_verdict, logger, warn_once
 from guard._loop import Case, advance
@@ -123,12 +123,16 @@ class Guard:
         recording = Recording(Prompt.of(question, context), as_answer(answer), samples, panel or {}, model)
         return self._replay(recording, early_stop)
 
-    def begin(self, messages: Messages, source: SyncSource, *, context: Context = None) -> Assessment:
+    def begin(
+        self, messages: Messages, source: SyncSource, *, context: Context = None, on_record: OnRecord | None = None
+    ) -> Assessment:
         """For adapters: a context to make the caller's own call in. See docs/architecture.md."""
-        return Assessment(self._case(Prompt.of(messages, context), source), source, self._report)
+        return Assessment(self._case(Prompt.of(messages, context), source), source, self._report, on_record)
 
-    def abegin(self, messages: Messages, source: AsyncSource, *, context: Context = None) -> AsyncAssessment:
-        return AsyncAssessment(self._case(Prompt.of(messages, context), source), source, self._report)
+    def abegin(
+        self, messages: Messages, source: AsyncSource, *, context: Context = None, on_record: OnRecord | None = None
+    ) -> AsyncAssessment:
+        return AsyncAssessment(self._case(Prompt.of(messages, context), source), source, self._report, on_record)
 
     def warm_up(self) -> None:
         """Load the judge and the panel now, not on the first request. Raises ModelError if one cannot be loaded."""

@@ -73,3 +73,40 @@ def as_answer(given: AnswerLike) -> Answer:
     if len(answer.shown) > MAX_ANSWER_CHARS:
         raise InputError(f"An answer of {len(answer.shown):,} characters is past the limit of {MAX_ANSWER_CHARS:,}.")
     return answer
+
+
+def independent_answers(drawn: Drawn, served: Completion) -> list[Answer | None]:
+    """A record keeps no response ids, so a cached copy must become a null now, or it would count as agreement."""
+    seen = {(served.id, answer.shown) for answer in served.answers}
+    samples: list[Answer | None] = []
+    for completion in drawn.completions:
+        for answer in completion.answers:
+            cached = completion.id and (completion.id, answer.shown) in seen
+            samples.append(None if cached or len(answer.shown) > MAX_ANSWER_CHARS else answer)
+        seen.update((completion.id, answer.shown) for answer in completion.answers)
+    return [*samples, *[None] * drawn.asked][: drawn.asked]
+
+
+def written(answer: Answer | None) -> dict[str, Any] | str | None:
+    """As a record holds it."""
+    if answer is None:
+        return None
+    known = answer.model_dump(mode="json", exclude_defaults=True)
+    return known if len(known) > 1 else answer.text
+
+
+def record_of(
+    prompt: Prompt, served: Completion, drawn: Drawn, model: str | None, sampling: Sampling
+) -> dict[str, Any]:
+    """A live request in the record format, with no label."""
+    samples, *theirs = (list(map(written, independent_answers(own, served))) for own in (drawn, *drawn.parts))
+    record = {
+        "messages": list(prompt.messages),
+        "answer": written(served.answers[0]),
+        "samples": samples,
+        "panel": {panelist.model: answers for panelist, answers in zip(sampling.panel, theirs, strict=True)} or None,
+        "context": prompt.given_context,
+        "model": model,
+        "sampling": {"temperature": sampling.temperature, "max_samples": sampling.max_samples},
+    }
+    return {key: value for key, value in record.items() if value is not None}

@@ -148,7 +148,8 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         provider = self.server.provider
-        body = json.loads(self.rfile.read(int(self.headers.get("content-length", 0))) or "{}")
+        content = self.rfile.read(int(self.headers.get("content-length", 0)))
+        body = {"bytes": content} if "protobuf" in self.headers.get("content-type", "") else json.loads(content or "{}")
         request = Request(self.path, {name.lower(): value for name, value in self.headers.items()}, body)
         provider.requests.append(request)
         result = provider.script(request)

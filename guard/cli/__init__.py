@@ -15,6 +15,7 @@ from guard.cli.check import check
 from guard.cli.eval import evaluate
 from guard.cli.record import record
 from guard.cli.score import score
+from guard.cli.serve import serve
 from guard.cli.terminal import configure_logging, report_error
 
 app = typer.Typer(
@@ -32,6 +33,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "calibrate": calibrate,
     "eval": evaluate,
     "check": check,
+    "serve": serve,
 }
 for name, command in COMMANDS.items():
     app.command(name)(command)

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from guard._answer import Answer, Completion
-from guard._limits import MAX_ANSWER_CHARS
 from guard._meter import Deadline, Meter
+from guard._recorded import independent_answers
 from guard.meaning.judge import Entailment, Judge, Pair
 from guard.policy.schema import Sampling
 from guard.recording.prices import with_cost
@@ -15,7 +15,6 @@ from guard.sampling.models import chat_model, source_of
 from guard.sampling.pools import ThreadPool
 from guard.sampling.providers import provider_of
 from guard.sampling.source import SyncSource
-from guard.sampling.wishes import Drawn
 
 # As long as the OpenAI SDK waits for a caller's own answer.
 _PATIENCE_S = 600
@@ -87,7 +86,7 @@ class Calls:
         for (route, count), result in zip(wanted, drawn, strict=True):
             if count and not result.completions:
                 raise route.failure(route.errors[-1] if route.errors else TimeoutError("; ".join(result.failures)))
-        return [_independent(result, served) for result in drawn]
+        return [independent_answers(result, served) for result in drawn]
 
     def metered(self, judge: Judge) -> Judge:
         return _Metered(judge, self._meter(_PATIENCE_S))
@@ -115,15 +114,3 @@ class _Metered:
 
     def read(self, pairs: Sequence[Pair], meter: Meter) -> list[Entailment]:
         return self.judge.read(pairs, self.meter)
-
-
-def _independent(drawn: Drawn, served: Completion) -> list[Answer | None]:
-    """A record keeps no response ids, so a cached copy must become a null now, or it would count as agreement."""
-    seen = {(served.id, answer.shown) for answer in served.answers}
-    samples: list[Answer | None] = []
-    for completion in drawn.completions:
-        for answer in completion.answers:
-            cached = completion.id and (completion.id, answer.shown) in seen
-            samples.append(None if cached or len(answer.shown) > MAX_ANSWER_CHARS else answer)
-        seen.update((completion.id, answer.shown) for answer in completion.answers)
-    return [*samples, *[None] * drawn.asked][: drawn.asked]

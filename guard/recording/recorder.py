@@ -6,6 +6,7 @@ from guard._answer import Answer, Completion
 from guard._errors import InputError
 from guard._limits import MAX_ANSWER_CHARS
 from guard._prompt import Prompt
+from guard._recorded import written
 from guard.evaluation.grading import grade
 from guard.evaluation.llm_grading import grading_messages, label_in
 from guard.meaning.judges import judge_for
@@ -29,12 +30,12 @@ def record_of(question: Question, settings: Settings, calls: Calls) -> dict[str,
     sampling = settings.sampling
     panel = [Route(panelist.model, panel_params(panelist, own.source, messages)) for panelist in sampling.panel]
     wanted = [(own, sampling.max_samples), *((route, sampling.panel_samples) for route in panel)]
-    samples, *theirs = ([_written(sample) for sample in drawn] for drawn in calls.samples(wanted, served))
+    samples, *theirs = ([written(sample) for sample in drawn] for drawn in calls.samples(wanted, served))
     record = {
         "id": question.id,
         "question": question.question,
         "messages": messages if question.messages or settings.system else None,
-        "answer": _written(answer),
+        "answer": written(answer),
         "samples": samples,
         "panel": {route.model: answers for route, answers in zip(panel, theirs, strict=True)} or None,
         "context": question.context,
@@ -61,10 +62,3 @@ def _label(question: Question, answer: Answer, settings: Settings, own: Route, c
     )
     reply = calls.once(Route(settings.grader, params | {"temperature": 0}))
     return label_in(reply.answers[0].text) if reply.answers and not reply.answers[0].cut_off else None
-
-
-def _written(answer: Answer | None) -> dict[str, Any] | str | None:
-    if answer is None:
-        return None
-    known = answer.model_dump(mode="json", exclude_defaults=True)
-    return known if len(known) > 1 else answer.text

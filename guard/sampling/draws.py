@@ -35,7 +35,7 @@ class _Draws(Generic[_Pool]):
         """Send whatever the wish lacks. Returns its pools, each with the count of answers that it is to have."""
         wanted: list[tuple[_Pool, int]]
         if isinstance(wish, Draw):
-            wanted = [(self._own, wish.total), *((pool, self._policy.sampling.panel_samples) for pool in self._panel)]
+            wanted = [(self._own, wish.total)] + [(pool, self._policy.sampling.panel_samples) for pool in self._panel]
         else:
             # Each choice of one request asks the same.
             if repr(wish) not in self._asked:

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any, Protocol
 
 from guard._answer import Completion
+from guard._errors import InputError
 from guard._meter import Deadline
 from guard.sampling.local import LocalModel
 from guard.sampling.remote import RemoteModel
@@ -46,3 +47,10 @@ def source_of(model: ChatModel, params: Mapping[str, Any], send: Any) -> Source[
     """`send` is the model's `complete` or `acomplete`."""
     name = f"local/{model.name}" if isinstance(model, LocalModel) else model.name
     return Source(endpoint_key(model, params), params, send, model.takes_n, model=name, connection=params)
+
+
+async def embedded_completion(model: str, params: Mapping[str, Any], deadline: Deadline | None = None) -> Completion:
+    """For adapters: the unguarded reply of `local/<hub id or folder>` to Chat Completions parameters."""
+    if not model.startswith("local/"):
+        raise InputError(f"{model!r} is not an embedded model. Write it as local/<hub id or folder>.")
+    return await chat_model(model).acomplete(params, deadline)

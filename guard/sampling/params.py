@@ -42,8 +42,17 @@ def asking(params: Mapping[str, Any], conversation: Sequence[Mapping[str, Any]])
 
 
 def tool_names(params: Mapping[str, Any]) -> tuple[str, ...]:
-    tools = (tool for tool in params.get("tools") or () if isinstance(tool, Mapping))
-    return tuple(str((tool.get("function") or tool).get("name")) for tool in tools)
+    return tuple(str((_mapping(tool.get("function")) or tool).get("name")) for tool in _tools(params))
+
+
+def _tools(params: Mapping[str, Any]) -> list[Mapping[str, Any]]:
+    """Here and below, what is malformed is left for the provider to object to."""
+    tools = params.get("tools")
+    return [tool for tool in tools if isinstance(tool, Mapping)] if isinstance(tools, list | tuple) else []
+
+
+def _mapping(value: object) -> Mapping[str, Any]:
+    return value if isinstance(value, Mapping) else {}
 
 
 def _without_narrowing(params: Mapping[str, Any]) -> dict[str, Any]:
@@ -61,9 +70,9 @@ def _without_narrowing(params: Mapping[str, Any]) -> dict[str, Any]:
 
 def provider_runs_tools(params: Mapping[str, Any]) -> bool:
     """The provider itself would search, run code or call a server, so each repeat has effects and a price."""
-    params = {**params, **(params.get("extra_body") or {})}
+    params = {**params, **_mapping(params.get("extra_body"))}
     run_by_caller = ("function", "custom", "namespace", "computer", "bash", "text_editor", "local_shell", "apply_patch")
-    tools = [tool for tool in params.get("tools") or () if isinstance(tool, Mapping)]
+    tools = _tools(params)
     # Gemini's own tools have no type, as in {"googleSearch": {}}; neither have Anthropic's plain functions.
     kinds = [tool.get("type") or ("function" if "name" in tool else next(iter(tool), "function")) for tool in tools]
     return (
@@ -81,5 +90,5 @@ def wants_structure(params: Mapping[str, Any]) -> bool:
         return True
     choice = params.get("tool_choice") or params.get("function_call")
     if isinstance(choice, Mapping):
-        choice = choice.get("allowed_tools", choice).get("mode") or choice.get("type") or "required"
+        choice = _mapping(choice.get("allowed_tools", choice)).get("mode") or choice.get("type") or "required"
     return choice not in (None, "auto", "none")

@@ -6,6 +6,7 @@ from typing import Any, Generic, TypeAlias, TypeVar
 
 from guard._answer import Completion
 from guard._meter import Deadline
+from guard.sampling.params import provider_runs_tools
 
 _Result = TypeVar("_Result", Completion, Awaitable[Completion])
 
@@ -36,6 +37,11 @@ class Source(Generic[_Result]):
 
     It may be all of a LiteLLM call's arguments: only those that locate the server are kept.
     """
+
+    @property
+    def runs_provider_tools(self) -> bool:
+        """The provider itself would search, run code or call a server, so each repeat has effects and a price."""
+        return provider_runs_tools(self.params)
 
     def __post_init__(self) -> None:
         given = {**self.connection, "api_base": self.connection.get("api_base") or self.connection.get("base_url")}

@@ -27,8 +27,8 @@ _THERE = re.compile(
     r"|where (?:i|we) live|the (?:national|local))\b"
 )
 _THEN = re.compile(
-    r"\b(?:back then|at the time|(?:that|those) (?:\w+ )?(?:year|day|date|time|period|century|season|summer|winter|era)s?"
-    r"|the (?:year|month|day|week) (?:i|we|my)|my birthday)\b|(?<!and )(?<!, )\bthen\W*$"
+    r"\b(?:back then|at the time|(?:that|those) (?:\w+ )?(?:year|day|date|time|period|century|season|summer|winter"
+    r"|era)s?|the (?:year|month|day|week) (?:i|we|my)|my birthday)\b|(?<!and )(?<!, )\bthen\W*$"
 )
 _OTHER = re.compile(
     r"\b(?:instead(?! of)|the other|same thing|the two|the above|(?:what|one) i \w+)\b|^(?:and|what about)\b"
@@ -42,7 +42,8 @@ _SOME = re.compile(
     r"\b(?:some|several|a few|(?:a number|a lot|lots|dozens|a period) of|(?:more|less) than \d|certain)\b"
 )
 _WANTS_AMOUNT = re.compile(
-    r"\b(?:how (?:much|many|long|far)|total|calculate|convert|work out|percent\w*|average|area|size|fit|enough|too \w+)\b"
+    r"\b(?:how (?:much|many|long|far)|total|calculate|convert|work out|percent\w*|average|area|size|fit"
+    r"|enough|too \w+)\b"
 )
 _OWN = re.compile(r"\b(?:my|our) (\w+)")
 _SAYS_WHICH = re.compile(

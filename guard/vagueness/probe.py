@@ -85,7 +85,7 @@ def _turns(prompt: Prompt) -> Conversation:
     turns = [
         {"role": str(turn.get("role")), "content": text[:_CHARS_A_TURN]}
         for turn in prompt.messages
-        if turn.get("role") in {"system", "developer", "user", "assistant"} and (text := text_of(turn.get("content")))
+        if turn.get("role") in ("system", "developer", "user", "assistant") and (text := text_of(turn.get("content")))
     ]
     while turns[-1]["role"] != "user":
         turns.pop()

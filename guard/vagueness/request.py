@@ -17,7 +17,8 @@ _COURTESY = re.compile(
 )
 # Why the user asks, which supplies nothing.
 _ASIDE = re.compile(
-    r"(?:, (?:as|since|because) |(?<=[.?]) )(?:I|[Ii]t's|[Ww]e)\b[^\d?]*$| for (?:an?|my) (?:\w+ )?(?:essay|class|quiz)\b.*"
+    r"(?:, (?:as|since|because) |(?<=[.?]) )(?:I|[Ii]t's|[Ww]e)\b[^\d?]*$"
+    r"| for (?:an?|my) (?:\w+ )?(?:essay|class|quiz)\b.*"
 )
 _ASKS = re.compile(r"\b(?:who|what|when|where|which|why|how|please|tell|explain|suggest|recommend)|\w \w+.*\?")
 _REMARKS = re.compile(r"^(?:i|it|that|this|you|we|my|lol|ugh|wow|oh|yes|no|thank\w*|just|hope|long time|happy)\b|!")

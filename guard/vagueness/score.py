@@ -81,7 +81,7 @@ def _has_subject(prompt: Prompt) -> bool:
     chatting, latest = False, max(i for i, turn in enumerate(prompt.messages) if turn.get("role") == "user")
     for number, turn in enumerate(prompt.messages):
         role, text = turn.get("role"), text_of(turn.get("content"))[:_CONTEXT_CHARS]
-        if role in {"tool", "function"} or turn.get("tool_calls"):
+        if role in ("tool", "function") or turn.get("tool_calls"):
             return True
         chatting = purpose_of(text) == "small_talk" if role == "user" else chatting and role == "assistant"
         words = {stem(word) for word in re.findall(r"\w+", text.lower()) if word not in STOP_WORDS}

@@ -1,0 +1,114 @@
+"""The ASGI application: the gateway, and the routes for those who run it."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
+from importlib.resources import files
+
+import structlog
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from starlette import routing
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+
+from guard import GuardError, embedded_completion
+from guard_proxy._config import Config
+from guard_proxy._errors import HttpError
+from guard_proxy._gateway import Gateway
+from guard_proxy._routing import Route
+from guard_proxy._telemetry import Metrics, flush_spans
+
+_LOOK_EVERY_S = 0.5
+_LOAD_AGAIN_S = 30
+# Most of them wait for the judge, which batches their pairs. With few, easy requests would queue behind hard ones.
+_THREADS = 64
+_PAGE = {
+    "/": ("index.html", "text/html"),
+    "/page.js": ("page.js", "text/javascript"),
+    "/page.css": ("page.css", "text/css"),
+}
+_PAGE_POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; frame-ancestors 'none'"
+
+
+def create_app(config: Config) -> Starlette:
+    """For any ASGI server. Raises a GuardError if a secret, a policy or a profile cannot be read."""
+    metrics = Metrics()
+    routes = [Route(deployment, metrics) for deployment in config.deployments]
+    loaded = asyncio.Event()
+
+    async def ready(_: Request) -> Response:
+        broken = [route.deployment.name for route in routes if route.policy.error]
+        state = {"status": "ready" if loaded.is_set() else "loading", "policies_not_reloaded": broken}
+        return JSONResponse(state, 200 if loaded.is_set() else 503)
+
+    async def alive(_: Request) -> Response:
+        return JSONResponse({"status": "ok"})
+
+    async def scrape(_: Request) -> Response:
+        return Response(generate_latest(metrics.registry), media_type=CONTENT_TYPE_LATEST)
+
+    @asynccontextmanager
+    async def lifespan(_: Starlette) -> AsyncIterator[None]:
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_THREADS))
+        chores = [asyncio.create_task(_load(routes, loaded)), asyncio.create_task(_keep_fresh(routes))]
+        yield
+        for chore in chores:
+            chore.cancel()
+        # Under `background`, verdicts are still due after their replies have gone.
+        await asyncio.gather(*(t for t in asyncio.all_tasks() if t.get_name() == "guard"), return_exceptions=True)
+        for route in routes:
+            await route.upstream.aclose()
+        flush_spans()
+
+    app = Starlette(
+        routes=[
+            routing.Route("/v1/{path:path}", Gateway(routes, config.limits, metrics)),
+            *(routing.Route(path, alive) for path in ("/healthz", "/health")),
+            *(routing.Route(path, ready) for path in ("/readyz", "/ready")),
+            routing.Route("/metrics", scrape),
+            *(routing.Route(path, _page) for path in _PAGE if config.playground),
+        ],
+        exception_handlers={HTTPException: _not_here},
+        lifespan=lifespan,
+    )
+    app.state.routes = routes
+    return app
+
+
+async def _load(routes: Sequence[Route], loaded: asyncio.Event) -> None:
+    log = structlog.get_logger("guard")
+    while not loaded.is_set():
+        try:
+            for route in routes:
+                await asyncio.to_thread(route.policy.guard.warm_up)
+                if route.is_embedded:
+                    greeting = {"messages": [{"role": "user", "content": "Hello"}], "max_tokens": 1}
+                    await embedded_completion(route.deployment.upstream, greeting)
+            loaded.set()
+            log.info("ready")
+        except GuardError as error:
+            log.error("not_ready", error=str(error))
+            await asyncio.sleep(_LOAD_AGAIN_S)
+
+
+async def _keep_fresh(routes: Sequence[Route]) -> None:
+    while True:
+        await asyncio.sleep(_LOOK_EVERY_S)
+        for route in routes:
+            await asyncio.to_thread(route.policy.refresh)
+
+
+async def _page(request: Request) -> Response:
+    name, kind = _PAGE[request.scope["path"].removeprefix(request.scope.get("root_path", ""))]
+    headers = {"content-security-policy": _PAGE_POLICY, "x-content-type-options": "nosniff"}
+    return Response((files(__package__) / "page" / name).read_bytes(), media_type=kind, headers=headers)
+
+
+async def _not_here(_: Request, error: Exception) -> Response:
+    status = getattr(error, "status_code", 404)
+    return JSONResponse(
+        HttpError(status, "unknown_url", "No such route. A client's base URL ends in /v1.").body, status
+    )

@@ -1,0 +1,154 @@
+"""One caller's dealings with its upstream: the served call with its retries, and the samples."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+from urllib.parse import quote
+
+import tenacity
+
+from guard import Completion, Deadline, Source
+from guard_openai._wire import encoding, headers
+from guard_openai._wire.accounts import account
+from guard_openai._wire.apis import Api
+from guard_openai._wire.data import Json, mapping, objects, string
+from guard_openai._wire.sample import BrokenReplyError, SampleReader
+from guard_proxy._config import Limits
+from guard_proxy._errors import HttpError
+from guard_proxy._outlet import Outlet
+from guard_proxy._pace import Pace
+from guard_proxy._routing import Route
+from guard_proxy._telemetry import Metrics, tracer
+from guard_proxy._upstream import KeyRefusedError
+
+# Past this, the caller is better served by the 429 itself.
+_LONGEST_PAUSE_S = 10
+_BACK_OFF = tenacity.wait_random_exponential(multiplier=0.1, max=2)
+_HISTORY_PAGES = 20
+
+
+class SampleSlots:
+    """Bounds the samples in flight. New requests are refused while it is full, and those under way wait their turn."""
+
+    def __init__(self, count: int, metrics: Metrics) -> None:
+        self._slots, self._gauge = asyncio.Semaphore(count), metrics.samples_under_way
+
+    @property
+    def full(self) -> bool:
+        return self._slots.locked()
+
+    @asynccontextmanager
+    async def taken(self) -> AsyncIterator[None]:
+        async with self._slots:
+            with self._gauge.track_inprogress():
+                yield
+
+
+class Exchange:
+    def __init__(
+        self,
+        route: Route,
+        given: Mapping[str, str],
+        outlet: Outlet,
+        limits: Limits,
+        slots: SampleSlots,
+        metrics: Metrics,
+    ) -> None:
+        self.route, self.outlet, self.pace = route, outlet, Pace(limits)
+        self.headers = route.upstream_headers(given)
+        self._limits, self._slots, self._metrics = limits, slots, metrics
+
+    async def retrying(self, attempt: Callable[[bool], Awaitable[None]], repeatable: bool = True) -> None:
+        """`attempt` is told whether it is the last. Raises HttpError."""
+        most = self._limits.attempts if repeatable else 1
+        rules = tenacity.AsyncRetrying(
+            retry=tenacity.retry_if_exception(lambda error: self.outlet.status is None and _may_pass(error)),
+            wait=_pause,
+            stop=lambda state: state.attempt_number >= most or state.upcoming_sleep > _LONGEST_PAUSE_S,
+            before_sleep=lambda _: self._metrics.retries.labels(self.route.deployment.name).inc(),
+            reraise=True,
+        )
+        number = 0
+        try:
+            async for turn in rules:
+                number += 1
+                with (
+                    turn,
+                    tracer.start_as_current_span("served call", record_exception=False, set_status_on_exception=False),
+                ):
+                    await attempt(number == most)
+        except (HttpError, ConnectionError, TimeoutError) as error:
+            failure = as_http(error)
+            failure.headers |= {"x-should-retry": "false"} if number > 1 or not repeatable else {}
+            raise failure from None
+
+    async def fetch(self, path: str, body: Json | None, last: bool = True) -> tuple[bytes, dict[str, str]]:
+        """A whole reply, and the headers to pass on."""
+        async with self.pace.watching(patient=last), self.route.upstream.open(path, body, self.headers) as served:
+            return b"".join([piece async for piece in served.pieces]), served.headers
+
+    def source(self, api: Api, params: Json) -> Source[Awaitable[Completion]]:
+        deployment, streams = self.route.deployment, bool(params.get("stream"))
+        key = self.headers.get("authorization", "").partition(" ")[2] or "unset"
+        return Source(
+            key=f"{deployment.upstream} {api.path} {params.get('model')} {account(self.headers)}",
+            params=api.sample_params(params),
+            send=partial(self._sample, api, streams),
+            takes_n=self.route.is_embedded,
+            optional=api.usage_request if streams else {},
+            model=deployment.upstream if self.route.is_embedded else f"openai/{params.get('model')}",
+            connection={} if self.route.is_embedded else {"api_base": deployment.upstream, "api_key": key},
+        )
+
+    async def history(self, conversation: str) -> list[Json]:
+        """A stored conversation's items. Without them, samples would answer another question."""
+        items: list[Json] = []
+        for _ in range(_HISTORY_PAGES):
+            after = f"&after={quote(string(items[-1].get('id')), safe='', errors='replace')}" if items else ""
+            content, _ = await self.fetch(f"conversations/{conversation}/items?order=asc&limit=100{after}", None)
+            page = mapping(encoding.decode(content))
+            items += objects(page.get("data"))
+            if "data" in page and not page.get("has_more"):
+                return items
+        raise BrokenReplyError
+
+    async def _sample(self, api: Api, streams: bool, params: Json, deadline: Deadline) -> Completion:
+        # A streamed call's samples are streamed too: a provider stops writing when the reader of a stream leaves.
+        body = {**params, **({"stream": True} if streams else {})}
+        if "cache" in body:  # LiteLLM's proxy takes its cache controls in the body.
+            body["cache"] = {"no-cache": True, "no-store": True}
+        opening = self.route.upstream.open(api.path, body, self.headers | headers.NO_CACHE, deadline)
+        # An embedded model answers one call at a time, so its calls say nothing of each other.
+        watching = self.pace.watching(patient=self.route.is_embedded, sets_pace=not self.route.is_embedded)
+        with tracer.start_as_current_span("sample", record_exception=False, set_status_on_exception=False):
+            async with self._slots.taken(), watching as watch, opening as served:
+                with SampleReader(api) as reader:
+                    async for piece in served.pieces:
+                        watch.progress()
+                        reader.feed(piece)
+                return reader.completion()
+
+
+def _may_pass(error: BaseException) -> bool:
+    if isinstance(error, HttpError):
+        again = error.status_code >= 500 or (error.status_code == 429 and "insufficient_quota" not in str(error.body))
+        return again and not isinstance(error, KeyRefusedError)
+    return isinstance(error, ConnectionError | TimeoutError)
+
+
+def _pause(state: tenacity.RetryCallState) -> float:
+    asked = getattr(state.outcome and state.outcome.exception(), "headers", {})
+    with suppress(KeyError, ValueError):
+        return max(0.0, float(asked["retry-after"]))
+    return _BACK_OFF(state)
+
+
+def as_http(error: Exception) -> HttpError:
+    if isinstance(error, HttpError):
+        return error
+    if isinstance(error, TimeoutError):
+        return HttpError(504, "upstream_timeout", "The upstream did not answer in time.")
+    if isinstance(error, BrokenReplyError):
+        return HttpError(502, "upstream_reply_broken", "The upstream's reply was cut off, malformed or held no answer.")
+    return HttpError(502, "upstream_unreachable", "The connection to the upstream failed.")

@@ -1,0 +1,102 @@
+"""A guarded Chat Completion or Response, from the caller's body to its reply."""
+
+import re
+from functools import partial
+
+from guard import AsyncAssessment, Completion, Guard, Reply
+from guard_openai._wire import encoding, headers, responses
+from guard_openai._wire.apis import RESPONSES, Api
+from guard_openai._wire.data import Json
+from guard_openai._wire.relay import Relay
+from guard_openai._wire.sample import BrokenReplyError, SampleReader
+from guard_proxy._errors import bad_request
+from guard_proxy._exchange import Exchange, as_http
+
+_CONVERSATION = re.compile(r"[\w-]{1,200}", re.ASCII)
+
+
+async def guarded(api: Api, exchange: Exchange, body: Json) -> None:
+    route, guard = exchange.route, exchange.route.policy.guard
+    conversation = responses.conversation_id(body) if api is RESPONSES else None
+    whole = await _with_history(exchange, body, conversation) if conversation else body
+    messages, source = api.conversation(whole), exchange.source(api, whole)
+    if not (messages or body.get("prompt") or body.get("previous_response_id")):
+        raise bad_request(f"{'input' if api is RESPONSES else 'messages'!r} must hold at least one message.")
+    if body.get("background"):
+        raise bad_request("A background response is fetched later, where the guard would not see it. Leave that out.")
+    if source.runs_provider_tools and _must_assess(guard):
+        raise bad_request(
+            "This deployment's policy must assess every answer, and cannot with tools that the provider runs."
+        )
+    keep = partial(route.records.add, exchange.outlet.request_id) if route.records else None
+    async with guard.abegin(messages, source, on_record=keep) as assessment:
+        # A repeat would run the provider's tools again, or add a second answer to the stored conversation.
+        repeatable = not (source.runs_provider_tools or conversation)
+        await exchange.retrying(_Served(api, exchange, body, assessment).attempt, repeatable)
+
+
+def _must_assess(guard: Guard) -> bool:
+    """Otherwise a caller could get round a strict policy by naming such a tool."""
+    policy = guard.policy
+    unrepeated = policy.sampling.max_samples and not policy.sampling.repeat_provider_tools
+    return bool(policy.mode == "enforce" and policy.on_error != "forward" and unrepeated)
+
+
+async def _with_history(exchange: Exchange, body: Json, conversation: str) -> Json:
+    if not _CONVERSATION.fullmatch(conversation):
+        raise bad_request("'conversation' must be a conversation's id.")
+    try:
+        return responses.after(await exchange.history(conversation), body)
+    except (ConnectionError, TimeoutError) as error:
+        raise as_http(error) from None
+
+
+class _Served:
+    def __init__(self, api: Api, exchange: Exchange, body: Json, assessment: AsyncAssessment) -> None:
+        self._api, self._exchange, self._body, self._assessment = api, exchange, body, assessment
+        self._outlet = exchange.outlet
+
+    async def attempt(self, last: bool) -> None:
+        exchange, relay, reader = self._exchange, Relay(self._api, self._assessment.holds), SampleReader(self._api)
+        received, unsent = bytearray(), b""
+        opening = exchange.route.upstream.open(self._api.path, self._body, exchange.headers)
+        async with exchange.pace.watching(patient=last) as watch, opening as served:
+            with reader:
+                async for piece in served.pieces:
+                    reader.feed(piece)
+                    if served.is_json or not self._body.get("stream"):
+                        received += piece
+                    else:
+                        unsent += relay.feed(piece)
+                    if relay.started:
+                        self._assessment.first_token()
+                    # Nothing goes out before the first token, so that a stream that never has one can be tried again.
+                    if unsent and relay.started and not self._assessment.holds:
+                        watch.be_patient()
+                        await self._outlet.stream(unsent, served.headers)
+                        unsent = b""
+                    watch.progress()
+            completion = reader.completion()
+        if received:
+            await self._reply(bytes(received), completion, served.headers)
+        else:
+            await self._conclude(relay, unsent, served.headers)
+
+    async def _reply(self, content: bytes, completion: Completion, passed: dict[str, str]) -> None:
+        if (body := encoding.decode(content)) is None or self._body.get("stream"):  # It is not what was asked for.
+            raise BrokenReplyError
+        replies = await self._judged(completion)
+        content = encoding.encode_like(content, body, self._api.apply(body, replies))
+        await self._outlet.whole(content, passed | headers.summary([reply.verdict for reply in replies]))
+
+    async def _conclude(self, relay: Relay, unsent: bytes, passed: dict[str, str]) -> None:
+        unsent += relay.end()
+        if relay.due is None:
+            raise BrokenReplyError
+        replies = await self._judged(relay.due)
+        summary = headers.summary([reply.verdict for reply in replies])
+        await self._outlet.stream(unsent + relay.release(replies), passed | summary)
+        await self._outlet.end()
+
+    async def _judged(self, completion: Completion) -> list[Reply]:
+        return [await self._assessment.finish(answer, completion.id) for answer in completion.answers]

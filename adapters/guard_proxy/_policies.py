@@ -1,0 +1,69 @@
+"""A deployment's guard, kept up to date with its files."""
+
+import os
+from functools import partial
+from typing import TypeAlias
+
+import structlog
+
+from guard import Guard, GuardError, Policy, load_policy
+from guard_proxy._config import Deployment
+from guard_proxy._telemetry import Metrics
+
+_State: TypeAlias = tuple[Policy, tuple[int, int] | None]
+
+
+class LivePolicy:
+    def __init__(self, deployment: Deployment, metrics: Metrics) -> None:
+        self._deployment, self._metrics = deployment, metrics
+        state = self._read()
+        self._seen: _State | str = state
+        self._tried: _State | str = state
+        self.guard = self._build(state[0])
+        self.error: str | None = None
+        metrics.policy_broken.labels(deployment.name).set(0)
+
+    def refresh(self) -> None:
+        """Take an edit up once two looks in a row agree, so that a file that is half written is never used."""
+        try:
+            state: _State | str = self._read()
+        except GuardError as error:
+            state = str(error)
+        steady, self._seen = state == self._seen, state
+        if steady and state != self._tried:
+            self._tried = state
+            self._report(state if isinstance(state, str) else self._adopt(state))
+
+    def _adopt(self, state: _State) -> str | None:
+        try:
+            guard = self._build(state[0])
+            guard.warm_up()
+        except GuardError as error:
+            return str(error)
+        self.guard = guard
+        return None
+
+    def _report(self, error: str | None) -> None:
+        self.error, name, log = error, self._deployment.name, structlog.get_logger("guard")
+        self._metrics.policy_broken.labels(name).set(error is not None)
+        if error:
+            log.error(
+                "policy_not_reloaded", deployment=name, error=error, advice="The last good policy stays in force."
+            )
+        else:
+            log.info("policy_reloaded", deployment=name)
+
+    def _read(self) -> _State:
+        """Reading the policy again sees an edit to any file that it extends. A profile, being large, is dated."""
+        policy = load_policy(self._deployment.policy)
+        try:
+            status = os.stat(self._deployment.profile or policy.profile or "")
+        except OSError:
+            return policy, None
+        return policy, (status.st_mtime_ns, status.st_size)
+
+    def _build(self, policy: Policy) -> Guard:
+        deployment = self._deployment
+        if deployment.records:  # A profile is fitted for every count of samples, so a record needs them all.
+            policy = policy.model_copy(update={"sampling": policy.sampling.model_copy(update={"early_stop": False})})
+        return Guard(policy, profile=deployment.profile, on_verdict=partial(self._metrics.count, deployment.name))

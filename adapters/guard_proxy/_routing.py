@@ -1,0 +1,91 @@
+"""Which deployment a request belongs to."""
+
+import hmac
+import os
+from collections.abc import Mapping, Sequence
+from fnmatch import fnmatchcase
+from urllib.parse import urlsplit
+
+from guard import InputError
+from guard_proxy._config import Deployment
+from guard_proxy._embedded import EmbeddedUpstream
+from guard_proxy._errors import HttpError
+from guard_proxy._policies import LivePolicy
+from guard_proxy._records import RecordLog
+from guard_proxy._telemetry import Metrics
+from guard_proxy._upstream import RemoteUpstream, Upstream, is_loopback
+
+_CREDENTIALS = ("authorization", "api-key", "openai-organization", "openai-project")
+_HARMLESS = ("openai-beta", "user-agent")
+
+
+class Route:
+    """A deployment, with its secrets read and its files open."""
+
+    def __init__(self, deployment: Deployment, metrics: Metrics) -> None:
+        self.deployment = deployment
+        self.client_keys = [key for name in deployment.client_keys_env for key in _secrets(name, deployment)]
+        self._key = _secrets(deployment.upstream_key_env, deployment)[0] if deployment.upstream_key_env else None
+        self.is_embedded = deployment.upstream.startswith("local/")
+        self.upstream: Upstream = (
+            EmbeddedUpstream(deployment.upstream)
+            if self.is_embedded
+            else RemoteUpstream(deployment.upstream, holds_key=self._key is not None)
+        )
+        self.policy = LivePolicy(deployment, metrics)
+        self.records = RecordLog(deployment.records) if deployment.records else None
+
+    @property
+    def spends_for_anyone(self) -> bool:
+        """A panel, a judge or a probe of the policy's own is paid for with the proxy's keys too."""
+        policy = self.policy.guard.policy
+        others = policy.sampling.panel or policy.judge.llm or policy.probe.model
+        return not self.client_keys and bool(self._key or others)
+
+    def admits(self, headers: Mapping[str, str]) -> bool:
+        if self.client_keys:
+            scheme, _, token = headers.get("authorization", "").partition(" ")
+            given = (token.strip() if scheme.lower() == "bearer" else headers.get("api-key", "")).encode()
+            return any(hmac.compare_digest(given, key.encode()) for key in self.client_keys)
+        # Any web page could otherwise make a browser spend this machine's key.
+        return not self.spends_for_anyone or "origin" not in headers or _is_local_page(headers["origin"])
+
+    def serves(self, model: str) -> bool:
+        return any(fnmatchcase(model, pattern) for pattern in self.deployment.models)
+
+    def upstream_headers(self, headers: Mapping[str, str]) -> dict[str, str]:
+        passes_key = not (self._key or self.client_keys)
+        names = _HARMLESS + (_CREDENTIALS if passes_key else ())
+        passed = {name: headers[name] for name in names if name in headers and headers[name].isprintable()}
+        return passed | ({"authorization": f"Bearer {self._key}"} if self._key else {})
+
+
+def admitting(routes: Sequence[Route], headers: Mapping[str, str]) -> list[Route]:
+    """A caller with a key has that key's deployments alone, so it cannot slip into an open one by a model's name."""
+    found = [route for route in routes if route.admits(headers)]
+    if not found:
+        raise HttpError(401, "invalid_api_key", "The key is missing, or is not one of this proxy's client keys.")
+    return [route for route in found if route.client_keys] or found
+
+
+def serving(routes: Sequence[Route], model: str) -> Route:
+    for route in routes:
+        if route.serves(model):
+            return route
+    raise HttpError(404, "model_not_found", f"No deployment for this key serves the model {model[:80]!r}.")
+
+
+def _secrets(variable: str, deployment: Deployment) -> list[str]:
+    keys = [key.strip() for key in os.environ.get(variable, "").split(",") if key.strip()]
+    if not keys or not all(key.isascii() and key.isprintable() for key in keys):
+        # What was given may be the key itself, so only what looks like a variable's name is quoted.
+        named = variable if variable.replace("_", "").isalnum() and variable.isupper() else "that it names"
+        raise InputError(f"The deployment {deployment.name!r} needs a key in the environment variable {named}. Set it.")
+    return keys
+
+
+def _is_local_page(origin: str) -> bool:
+    try:
+        return is_loopback(urlsplit(origin).hostname or "")
+    except ValueError:
+        return False
