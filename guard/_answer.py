@@ -94,8 +94,8 @@ class Completion:
         return cls(
             answers=tuple(_answer_of(choice) for choice in body.get("choices") or ()),
             id=body.get("id"),
-            prompt_tokens=usage.get("prompt_tokens") or 0,
-            completion_tokens=usage.get("completion_tokens") or 0,
+            prompt_tokens=_tokens(usage.get("prompt_tokens")),
+            completion_tokens=_tokens(usage.get("completion_tokens")),
             usd=usd,
         )
 
@@ -108,6 +108,11 @@ def text_of(content: Any) -> str:
         return ""
     parts = (part.get("text") if _is_text_part(part) else part for part in content)
     return "\n".join(part for part in parts if isinstance(part, str))
+
+
+def _tokens(reported: Any) -> int:
+    """A count that no model could have used is taken as unknown."""
+    return reported if isinstance(reported, int) and 0 <= reported < 10**9 else 0
 
 
 def _bounded(logprob: Any) -> Any:

@@ -15,7 +15,7 @@ from guard._recorded import record_of
 from guard._verdict import Reply, Verdict
 from guard.policy.schema import Policy
 from guard.sampling.draws import TaskDraws, ThreadDraws
-from guard.sampling.endpoints import endpoint
+from guard.sampling.endpoints import endpoint_of
 from guard.sampling.source import AsyncSource, Source, SyncSource
 from guard.sampling.wishes import Draw, Drawn
 from guard.text.kind import invites_no_claim
@@ -32,7 +32,7 @@ class _Assessing:
 
     def __init__(self, case: Case, source: Source[Any], report: _Report, keep: OnRecord | None) -> None:
         self._case = case.skipping(_reason_to_skip(case.policy, source))
-        self._endpoint = endpoint(source.key)
+        self._endpoint = endpoint_of(source)
         self._report, self._keep, self._model = report, keep, source.model
         self._later: list[Completion] = []
         self._meter: Meter = case.meter

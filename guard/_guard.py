@@ -152,6 +152,7 @@ class Guard:
             capable=self._can_probe(source.model or ""),
             live=True,
             tools=tool_names(source.params),
+            hidden_history=any(map(source.params.get, ("previous_response_id", "prompt", "use_previous_response_id"))),
             structured=wants_structure(source.params),
         )
 

@@ -58,6 +58,8 @@ class Case:
     live: bool = False
     """Models can be asked; the samples are not recorded ones."""
     tools: tuple[str, ...] = ()
+    hidden_history: bool = False
+    """The provider holds earlier turns or a prompt, which may supply whatever the request lacks."""
     structured: bool = False
     skipped: str | None = None
     """Why the request is not assessed, if that is on purpose."""
@@ -97,7 +99,7 @@ class Case:
     @cached_property
     def _vague(self) -> Vagueness:
         ours = {rule.message for rule in self.policy.rules if rule.then == "clarify"}
-        return Vagueness(0.0) if self.prompt.last_reply in ours else vagueness(self.prompt)
+        return Vagueness(0.0) if self.hidden_history or self.prompt.last_reply in ours else vagueness(self.prompt)
 
     def _examine(self, served: Answer, response_id: str | None) -> _Examining:
         claim = self.claim(served)
@@ -106,17 +108,17 @@ class Case:
         suspect = is_suspect(self._vague, self.policy)
         # A model that turns to a tool may be fetching the very thing that the request leaves out.
         score_decides = not (suspect and (self.capable or served.tool_calls))
-        figures = yield from self._sample(claim, served, response_id, score_decides)
         probing = self.live and self.capable and lowest_limit(self.policy) is not None and not served.tool_calls
-        if not (probing and (suspect or scatter_is_suspect(self._vague, figures))):
-            return figures
-        try:
-            finding = yield from probe(claim, self.tools)
-        except ModelError:
-            finding = Finding("failed")
-        return by_probe(figures, finding, claim.outline.form != "open")
+        # The first samples are under way meanwhile, and what the probe finds may make further ones needless.
+        finding = (yield from probe(claim, self.tools)) if probing and suspect else None
+        figures = yield from self._sample(claim, served, response_id, score_decides, finding)
+        if probing and not suspect and scatter_is_suspect(self._vague, figures):
+            return by_probe(figures, (yield from probe(claim, self.tools)), claim)
+        return figures
 
-    def _sample(self, claim: Evidence, served: Answer, response_id: str | None, score_decides: bool) -> _Examining:
+    def _sample(
+        self, claim: Evidence, served: Answer, response_id: str | None, score_decides: bool, finding: Finding | None
+    ) -> _Examining:
         for total in self.rounds:
             drawn = yield Draw(total)
             found = usable(served, response_id, drawn)
@@ -125,19 +127,17 @@ class Case:
             try:
                 reach = margin(evidence.compared, left) if left > 0 else 0.0
                 estimate = self.scorer.estimate(evidence, reach)
-                figures = by_score(weigh(evidence, estimate, found.why_none), self._vague, score_decides)
+                figures, bounds = weigh(evidence, estimate, found.why_none), estimate.bounds
+                reason = " ".join(filter(None, [figures.reason, self.scorer.mismatch]))
+                promised = {"guarantee": self.scorer.promise(estimate, figures), "reason": reason}
             except ModelError as error:
-                failure = by_score(_failed(str(error)), self._vague, score_decides)
-                return failure.model_copy(update={"samples_used": found.received})
-            if not reach or is_settled(self.policy, figures, estimate.bounds, reach, self.scorer.floor):
+                figures, bounds, promised, reach = _failed(str(error)), None, {}, 0.0
+            figures = figures.model_copy(update={**promised, "samples_used": found.received})
+            figures = by_score(figures, self._vague, score_decides)
+            figures = by_probe(figures, finding, claim) if finding else figures
+            if not reach or is_settled(self.policy, figures, bounds, reach, self.scorer.floor):
                 break
-        return figures.model_copy(
-            update={
-                "samples_used": found.received,
-                "guarantee": self.scorer.promise(estimate, figures),
-                "reason": " ".join(filter(None, [figures.reason, self.scorer.mismatch])),
-            }
-        )
+        return figures
 
 
 def with_samples(claim: Evidence, found: Usable) -> Evidence:

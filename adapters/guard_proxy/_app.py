@@ -98,7 +98,10 @@ async def _keep_fresh(routes: Sequence[Route]) -> None:
     while True:
         await asyncio.sleep(_LOOK_EVERY_S)
         for route in routes:
-            await asyncio.to_thread(route.policy.refresh)
+            try:
+                await asyncio.to_thread(route.policy.refresh)
+            except Exception as error:  # One fault must not end all reloading.
+                structlog.get_logger("guard").error("policy_not_reloaded", error=type(error).__name__)
 
 
 async def _page(request: Request) -> Response:
@@ -110,5 +113,8 @@ async def _page(request: Request) -> Response:
 async def _not_here(_: Request, error: Exception) -> Response:
     status = getattr(error, "status_code", 404)
     return JSONResponse(
-        HttpError(status, "unknown_url", "No such route. A client's base URL ends in /v1.").body, status
+        HttpError(
+            status, "unknown_url", "No such route. A client's base URL ends in /v1, and the page needs --playground."
+        ).body,
+        status,
     )

@@ -12,7 +12,16 @@ from guard_proxy._config import Limits
 from guard_proxy._errors import HttpError, bad_request
 
 # A gateway behind us would take these as where to go, and our own adapters as which policy to use.
-_NOT_THE_CALLERS = ("api_base", "base_url", "api_key", "custom_llm_provider", "policy", "profile", "mock_response")
+_NOT_THE_CALLERS: tuple[str, ...] = (
+    "api_base",
+    "base_url",
+    "api_key",
+    "custom_llm_provider",
+    "fallbacks",
+    "models",
+    "extra_body",
+)
+_NOT_THE_CALLERS += ("policy", "profile", "mock_response")
 # What the guard itself reads of a request. The rest is for the upstream to object to.
 _TYPES: dict[str, tuple[Any, str]] = {
     "model": (str, "text"),
@@ -20,7 +29,6 @@ _TYPES: dict[str, tuple[Any, str]] = {
     "input": (str | list, "text or a list"),
     "tools": (list, "a list"),
     "tool_choice": (str | dict, "text or an object"),
-    "extra_body": (dict, "an object"),
     "stream": (bool, "true or false"),
     "n": (int, "a whole number"),
 }

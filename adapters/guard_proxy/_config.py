@@ -109,7 +109,11 @@ def _validated(data: object, name: str) -> Config:
             section = sections.get(problem["loc"][0], Config)
             (nearest,) = get_close_matches(str(problem["loc"][-1]), section.model_fields, n=1, cutoff=0)
             raise InputError(f"{name}: unknown key {place}. Did you mean {nearest!r}?") from None
-        cause = {"missing": "is missing", "model_type": "should hold keys and values"}.get(problem["type"])
+        cause = {
+            "missing": "is missing",
+            "model_type": "should hold keys and values",
+            "tuple_type": "should be a list",
+        }.get(problem["type"])
         cause = cause or problem["msg"].removeprefix("Value error, ").removeprefix("Input ")
         raise InputError(f"{name}: {place or 'the file'} {cause}.") from None
 

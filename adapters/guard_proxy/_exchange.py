@@ -49,13 +49,14 @@ class Exchange:
     def __init__(
         self,
         route: Route,
+        model: str,
         given: Mapping[str, str],
         outlet: Outlet,
         limits: Limits,
         slots: SampleSlots,
         metrics: Metrics,
     ) -> None:
-        self.route, self.outlet, self.pace = route, outlet, Pace(limits)
+        self.route, self.outlet, self.pace = route, outlet, Pace(limits, f"{route.deployment.name} {model[:200]}")
         self.headers = route.upstream_headers(given)
         self._limits, self._slots, self._metrics = limits, slots, metrics
 
@@ -85,14 +86,17 @@ class Exchange:
 
     async def fetch(self, path: str, body: Json | None, last: bool = True) -> tuple[bytes, dict[str, str]]:
         """A whole reply, and the headers to pass on."""
-        async with self.pace.watching(patient=last), self.route.upstream.open(path, body, self.headers) as served:
+        async with (
+            self.pace.watching(patient=last, sets_pace=False),
+            self.route.upstream.open(path, body, self.headers) as served,
+        ):
             return b"".join([piece async for piece in served.pieces]), served.headers
 
     def source(self, api: Api, params: Json) -> Source[Awaitable[Completion]]:
         deployment, streams = self.route.deployment, bool(params.get("stream"))
         key = self.headers.get("authorization", "").partition(" ")[2] or "unset"
         return Source(
-            key=f"{deployment.upstream} {api.path} {params.get('model')} {account(self.headers)}",
+            key=f"{deployment.name} {deployment.upstream} {api.path} {params.get('model')} {account(self.headers)}",
             params=api.sample_params(params),
             send=partial(self._sample, api, streams),
             takes_n=self.route.is_embedded,
@@ -151,4 +155,4 @@ def as_http(error: Exception) -> HttpError:
         return HttpError(504, "upstream_timeout", "The upstream did not answer in time.")
     if isinstance(error, BrokenReplyError):
         return HttpError(502, "upstream_reply_broken", "The upstream's reply was cut off, malformed or held no answer.")
-    return HttpError(502, "upstream_unreachable", "The connection to the upstream failed.")
+    return HttpError(502, "upstream_unreachable", f"The connection to the upstream failed ({error}).")

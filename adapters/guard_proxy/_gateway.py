@@ -35,7 +35,7 @@ _POSTS: dict[str, Callable[[Exchange, Json], Coroutine[Any, Any, None]]] = {
 }
 # Any other route could hand out an answer that nobody has judged.
 _MODELS = re.compile(r"models(?:/(\w[\w.:@-]*(?:/\w[\w.:@-]*)*))?", re.ASCII)
-_REQUEST_ID = re.compile(r"[\w.-]{8,64}", re.ASCII)
+_REQUEST_ID = re.compile(r"[!-~]{1,128}")
 _CALLER_LEFT = 499
 
 
@@ -64,7 +64,8 @@ class Gateway:
                 outlet.status = _CALLER_LEFT
             except Exception as error:
                 failure = _failure(error)
-                code = failure.code
+                # The upstream's own message may quote the prompt.
+                code = failure.code if failure.code != "upstream_unreachable" else str(failure)
                 await outlet.fail(failure)
             finally:
                 self._under_way -= 1
@@ -72,7 +73,9 @@ class Gateway:
             span.set_attributes({"http.response.status_code": status, "guard.request_id": outlet.request_id})
             self._metrics.requests.labels(name, status).inc()
             self._metrics.seconds.labels(name).observe(seconds)
-            log.info("request", route=name, status=status, error=code, seconds=round(seconds, 4))
+            (log.warning if status >= 500 else log.info)(
+                "request", route=name, status=status, error=code, seconds=round(seconds, 4)
+            )
 
     async def _handle(self, request: Request, path: str, outlet: Outlet) -> None:
         routes, models = admitting(self._routes, request.headers), len(path) < 200 and _MODELS.fullmatch(path)
@@ -88,7 +91,9 @@ class Gateway:
             routes[0] if models and not models[1] else serving(routes, models[1] if models else body.get("model") or "")
         )
         structlog.contextvars.bind_contextvars(deployment=route.deployment.name)
-        exchange = Exchange(route, request.headers, outlet, self._limits, self._slots, self._metrics)
+        exchange = Exchange(
+            route, body.get("model") or "", request.headers, outlet, self._limits, self._slots, self._metrics
+        )
         if models:
             work = pass_through(path, routes, exchange, None)
         elif self._slots.full and path != "embeddings":

@@ -2,8 +2,9 @@
 
 import re
 from functools import partial
+from typing import Any
 
-from guard import AsyncAssessment, Completion, Guard, Reply
+from guard import AsyncAssessment, Completion, Guard, Reply, Source
 from guard_openai._wire import encoding, headers, responses
 from guard_openai._wire.apis import RESPONSES, Api
 from guard_openai._wire.data import Json
@@ -24,10 +25,7 @@ async def guarded(api: Api, exchange: Exchange, body: Json) -> None:
         raise bad_request(f"{'input' if api is RESPONSES else 'messages'!r} must hold at least one message.")
     if body.get("background"):
         raise bad_request("A background response is fetched later, where the guard would not see it. Leave that out.")
-    if source.runs_provider_tools and _must_assess(guard):
-        raise bad_request(
-            "This deployment's policy must assess every answer, and cannot with tools that the provider runs."
-        )
+    refuse_if_unassessable(guard, source)
     keep = partial(route.records.add, exchange.outlet.request_id) if route.records else None
     async with guard.abegin(messages, source, on_record=keep) as assessment:
         # A repeat would run the provider's tools again, or add a second answer to the stored conversation.
@@ -35,11 +33,18 @@ async def guarded(api: Api, exchange: Exchange, body: Json) -> None:
         await exchange.retrying(_Served(api, exchange, body, assessment).attempt, repeatable)
 
 
-def _must_assess(guard: Guard) -> bool:
-    """Otherwise a caller could get round a strict policy by naming such a tool."""
+def refuse_if_unassessable(guard: Guard, source: Source[Any]) -> None:
+    """Otherwise a caller could get round a strict policy by naming a tool that the provider runs."""
     policy = guard.policy
-    unrepeated = policy.sampling.max_samples and not policy.sampling.repeat_provider_tools
-    return bool(policy.mode == "enforce" and policy.on_error != "forward" and unrepeated)
+    unrepeated = (
+        source.runs_provider_tools and policy.sampling.max_samples and not policy.sampling.repeat_provider_tools
+    )
+    if (
+        unrepeated
+        and policy.mode == "enforce"
+        and (policy.on_error != "forward" or (guard.profile and guard.profile.guarantee))
+    ):
+        raise bad_request("This deployment must assess every answer, and cannot with tools that the provider runs.")
 
 
 async def _with_history(exchange: Exchange, body: Json, conversation: str) -> Json:

@@ -13,6 +13,11 @@ from guard_proxy._telemetry import Metrics
 _State: TypeAlias = tuple[Policy, tuple[int, int] | None]
 
 
+def calls_other_models(policy: Policy) -> bool:
+    """A panel, a judge or a probe of its own is paid for with the keys in the proxy's environment."""
+    return bool(policy.sampling.panel or policy.judge.llm or policy.probe.model)
+
+
 class LivePolicy:
     def __init__(self, deployment: Deployment, metrics: Metrics) -> None:
         self._deployment, self._metrics = deployment, metrics
@@ -21,6 +26,7 @@ class LivePolicy:
         self._tried: _State | str = state
         self.guard = self._build(state[0])
         self.error: str | None = None
+        self.open_to_anyone = False
         metrics.policy_broken.labels(deployment.name).set(0)
 
     def refresh(self) -> None:
@@ -35,6 +41,8 @@ class LivePolicy:
             self._report(state if isinstance(state, str) else self._adopt(state))
 
     def _adopt(self, state: _State) -> str | None:
+        if self.open_to_anyone and calls_other_models(state[0]):
+            return "It names other models, whose keys anyone could spend. Give the deployment client keys."
         try:
             guard = self._build(state[0])
             guard.warm_up()

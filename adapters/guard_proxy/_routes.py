@@ -3,9 +3,9 @@
 import asyncio
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from guard import Answer
 from guard_openai._wire import encoding, headers
@@ -14,6 +14,7 @@ from guard_openai._wire.data import Json, mapping, objects, string, without
 from guard_openai._wire.sample import BrokenReplyError
 from guard_proxy._errors import bad_request
 from guard_proxy._exchange import Exchange
+from guard_proxy._guarded import refuse_if_unassessable
 from guard_proxy._routing import Route
 
 
@@ -21,7 +22,8 @@ class _ToAssess(BaseModel):
     question: str | None = None
     messages: list[dict[str, Any]] | None = None
     answer: Answer
-    samples: list[Answer] | None = None
+    # Judging them cannot be cancelled, so they are few.
+    samples: Annotated[list[Answer], Field(max_length=32)] | None = None
     context: str | list[str] | None = None
 
 
@@ -41,7 +43,7 @@ async def assess(exchange: Exchange, body: Json) -> None:
         score = partial(guard.score, messages, given.answer, given.samples, context=given.context, model=model)
         verdict = await asyncio.to_thread(score)
     else:
-        # This caller waits for nothing but the verdict.
+        refuse_if_unassessable(guard, source)
         async with guard.abegin(messages, source, context=given.context) as assessment:
             verdict = (await assessment.finish(given.answer, wait=True)).verdict
     await exchange.outlet.whole(verdict.model_dump_json().encode(), headers.summary([verdict]))

@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 from guard import InputError
 from guard_proxy._config import Deployment
 from guard_proxy._embedded import EmbeddedUpstream
-from guard_proxy._errors import HttpError
-from guard_proxy._policies import LivePolicy
+from guard_proxy._errors import HttpError, bad_request
+from guard_proxy._policies import LivePolicy, calls_other_models
 from guard_proxy._records import RecordLog
 from guard_proxy._telemetry import Metrics
 from guard_proxy._upstream import RemoteUpstream, Upstream, is_loopback
@@ -30,17 +30,14 @@ class Route:
         self.upstream: Upstream = (
             EmbeddedUpstream(deployment.upstream)
             if self.is_embedded
-            else RemoteUpstream(deployment.upstream, holds_key=self._key is not None)
+            else RemoteUpstream(deployment.upstream, self._key)
         )
         self.policy = LivePolicy(deployment, metrics)
         self.records = RecordLog(deployment.records) if deployment.records else None
 
     @property
     def spends_for_anyone(self) -> bool:
-        """A panel, a judge or a probe of the policy's own is paid for with the proxy's keys too."""
-        policy = self.policy.guard.policy
-        others = policy.sampling.panel or policy.judge.llm or policy.probe.model
-        return not self.client_keys and bool(self._key or others)
+        return not self.client_keys and bool(self._key or calls_other_models(self.policy.guard.policy))
 
     def admits(self, headers: Mapping[str, str]) -> bool:
         if self.client_keys:
@@ -72,6 +69,8 @@ def serving(routes: Sequence[Route], model: str) -> Route:
     for route in routes:
         if route.serves(model):
             return route
+    if not model:
+        raise bad_request("'model' is missing.")
     raise HttpError(404, "model_not_found", f"No deployment for this key serves the model {model[:80]!r}.")
 
 

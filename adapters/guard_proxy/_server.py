@@ -21,12 +21,13 @@ def serve(config: Config, host: str = "127.0.0.1", port: int = 8000) -> None:
     configure_logging()
     configure_tracing()
     app = create_app(config)
-    exposed = [route.deployment.name for route in app.state.routes if route.spends_for_anyone]
-    if exposed and not is_loopback(host):
-        raise InputError(
-            f"On {host}, anyone could spend the keys of the deployment {exposed[0]!r}. "
-            "Give it client keys (--client-keys-env, or client_keys_env), or bind to 127.0.0.1."
-        )
+    for route in app.state.routes if not is_loopback(host) else ():
+        route.policy.open_to_anyone = not route.client_keys
+        if route.spends_for_anyone:
+            raise InputError(
+                f"On {host}, anyone could spend the keys of the deployment {route.deployment.name!r}. "
+                "Give it client keys (--client-keys-env, or client_keys_env), or bind to 127.0.0.1."
+            )
     try:
         listener = socket.create_server(
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=2048
@@ -53,3 +54,4 @@ def serve(config: Config, host: str = "127.0.0.1", port: int = 8000) -> None:
     for stop in (signal.SIGTERM, signal.SIGINT):
         signal.signal(stop, lambda *_: None)
     uvicorn.Server(settings).run([listener])
+    structlog.get_logger("guard").info("stopped")

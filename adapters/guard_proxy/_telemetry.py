@@ -42,18 +42,13 @@ class Metrics:
         if verdict.confidence is not None:
             self._confidence.labels(deployment).observe(verdict.confidence)
         self._samples.labels(deployment).inc(verdict.samples_used)
-        self._tokens.labels(deployment, "prompt").inc(_count(verdict.cost.prompt_tokens))
-        self._tokens.labels(deployment, "completion").inc(_count(verdict.cost.completion_tokens))
+        self._tokens.labels(deployment, "prompt").inc(verdict.cost.prompt_tokens)
+        self._tokens.labels(deployment, "completion").inc(verdict.cost.completion_tokens)
         self._added.labels(deployment).observe(verdict.cost.seconds)
         shown = verdict.model_dump(include={"action", "would", "status", "kind", "confidence", "samples_used"})
         trace.get_current_span().set_attributes(
             {f"guard.{k}": value for k, value in shown.items() if value is not None}
         )
-
-
-def _count(tokens: int) -> int:
-    """An upstream may report anything."""
-    return tokens if 0 <= tokens < 10**9 else 0
 
 
 def configure_logging() -> None:

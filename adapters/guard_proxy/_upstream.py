@@ -45,8 +45,8 @@ def is_loopback(host: str) -> bool:
 
 
 class RemoteUpstream:
-    def __init__(self, url: str, holds_key: bool) -> None:
-        self._url, self._holds_key = url, holds_key
+    def __init__(self, url: str, held_key: str | None) -> None:
+        self._url, self._held_key = url, held_key
         self._session: aiohttp.ClientSession | None = None
 
     @asynccontextmanager
@@ -82,9 +82,10 @@ class RemoteUpstream:
             await self._session.close()
 
     def _error(self, status: int, content: bytes, headers: Mapping[str, str]) -> HttpError:
-        if status == 401 and self._holds_key:
+        if status == 401 and self._held_key:
             # It is no fault of the caller's, and the message may quote a part of the key.
             return KeyRefusedError(502, "upstream_key_refused", "The upstream refused the proxy's own key.")
+        content = content.replace(self._held_key.encode(), b"[key]") if self._held_key else content
         error = mapping(encoding.decode(content)).get("error")
         # An error that the caller caused keeps its message. The guard reads it too, for a parameter to drop.
         said = string(mapping(error).get("message")) or string(error) or content[:300].decode(errors="replace")

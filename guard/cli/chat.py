@@ -28,7 +28,7 @@ def chat(
     history = opening
     readings: tuple[str, ...] = ()
     print(_WELCOME, file=sys.stderr)
-    while (line := _next_line()) not in {None, "/quit", "/exit"}:
+    while (line := _next_line()) not in {None, "/quit", "/exit", "quit", "exit"}:
         if line == "/new":
             history, readings = opening, ()
         elif line:

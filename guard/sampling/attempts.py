@@ -9,7 +9,7 @@ import tenacity
 
 from guard._answer import Completion
 from guard._meter import Deadline, Meter
-from guard.sampling.endpoints import endpoint
+from guard.sampling.endpoints import endpoint_of
 from guard.sampling.faults import may_pass, refused_parameters, retry_after, timed_out
 from guard.sampling.source import AsyncSource, Source, SyncSource
 
@@ -24,7 +24,7 @@ class Attempts:
     def __init__(
         self, source: Source[Any], params: Mapping[str, Any], retries: int, meter: Meter, deadline: Deadline
     ) -> None:
-        self._endpoint = endpoint(source.key)
+        self._endpoint = endpoint_of(source)
         self._params = params
         self._retries = retries
         self._meter = meter
@@ -77,7 +77,7 @@ class Attempts:
 
     def _answered(self, completion: Completion) -> Completion:
         # Only now is it sure that those parameters were the cause; an error may quote the whole request.
-        self._endpoint.refused |= self._dropped
+        self._endpoint.refuses(self._dropped)
         self._meter.answered(completion)
         return completion
 

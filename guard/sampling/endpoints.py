@@ -1,22 +1,36 @@
 """What is remembered of each endpoint between requests: the parameters that it refuses, and its rate limit."""
 
 import time
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import Any
 
 from guard.sampling.faults import retry_after, status_of
+from guard.sampling.source import Source
 
 _DEFAULT_PAUSE_S = 1.0
 _LONGEST_PAUSE_S = 120.0
 # Rate limits are mostly counted by the minute.
 _WARY_S = 60.0
+_REFUSAL_S = 600.0
+# A model that takes a temperature may refuse it when it is told to reason.
+_MODES = ("reasoning_effort", "reasoning", "thinking")
 
 
 @dataclass
 class Endpoint:
-    refused: frozenset[str] = frozenset()
+    _refused: dict[str, float] = field(default_factory=dict)
     _resume_at: float = 0.0
     _wary_until: float = 0.0
+
+    @property
+    def refused(self) -> frozenset[str]:
+        """Parameters to leave out. They are tried again now and then, since samples without them vary less."""
+        return frozenset(name for name, until in list(self._refused.items()) if time.monotonic() < until)
+
+    def refuses(self, names: Iterable[str]) -> None:
+        self._refused.update(dict.fromkeys(names, time.monotonic() + _REFUSAL_S))
 
     def note(self, error: BaseException) -> None:
         """Learn from a failed call, the caller's own or a sample."""
@@ -40,3 +54,8 @@ class Endpoint:
 @lru_cache(maxsize=1024)
 def endpoint(key: str) -> Endpoint:
     return Endpoint()
+
+
+def endpoint_of(source: Source[Any]) -> Endpoint:
+    modes = [source.params[name] for name in _MODES if source.params.get(name)]
+    return endpoint(f"{source.key} {str(modes)[:200]}" if modes else source.key)

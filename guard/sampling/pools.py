@@ -9,7 +9,7 @@ from guard._answer import Completion
 from guard._meter import Meter
 from guard.policy.schema import Sampling
 from guard.sampling.attempts import Attempts
-from guard.sampling.endpoints import endpoint
+from guard.sampling.endpoints import endpoint_of
 from guard.sampling.faults import describe
 from guard.sampling.params import independent
 from guard.sampling.providers import honours_n
@@ -34,7 +34,7 @@ class _Pool:
         count = max(0, total - self._asked)
         self._asked += count
         takes_n = self._source.takes_n or self._sampling.use_n or honours_n(self._source)
-        together = count > 1 and takes_n and "n" not in endpoint(self._source.key).refused
+        together = count > 1 and takes_n and "n" not in endpoint_of(self._source).refused
         for size in [count] if together else [1] * count:
             self._launch(size)
 

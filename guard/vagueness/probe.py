@@ -10,9 +10,11 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field, StringConstraints, ValidationError
 
 from guard._answer import Answer, text_of
+from guard._errors import ModelError
 from guard._prompt import Prompt
 from guard.meaning.cascade import Cascade
 from guard.meaning.statement import Statement
+from guard.sampling.usable import usable
 from guard.sampling.wishes import Ask, Conversation, Drawn
 from guard.signals.evidence import Evidence
 from guard.text.controls import printable
@@ -34,8 +36,9 @@ _BRIEFLY = "Answer in one short sentence."
 _MOST_READINGS = 3
 _TURNS_SHOWN = 8
 _CHARS_A_TURN = 2_000
-# The question is shown as the guard's own, so it may not send the user anywhere.
-_LINK = re.compile(r"://|www\.|\]\(|<\w")
+# The question is shown as the guard's own, so it may state nothing, and send the user nowhere.
+_LINK = re.compile(r"://|\w\.[a-z]{2,}/|www\.|\]\(|<\w")
+_ONE_QUESTION = re.compile(r"(?:(?![a-z\d]{3}[.!] [A-Z]).)+[?？؟]")
 
 _Line = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=300)]
 
@@ -54,6 +57,13 @@ class Finding:
 
 
 def probe(claim: Evidence, tools: Sequence[str]) -> Generator[Ask, Drawn, Finding]:
+    try:
+        return (yield from _probe(claim, tools))
+    except ModelError:  # The judge's.
+        return Finding("failed")
+
+
+def _probe(claim: Evidence, tools: Sequence[str]) -> Generator[Ask, Drawn, Finding]:
     turns = _turns(claim.prompt)
     shown = {"earlier_turns": turns[:-1], "tools": list(tools), "request": turns[-1]["content"]}
     listing = [
@@ -92,10 +102,9 @@ def _turns(prompt: Prompt) -> Conversation:
     return [turn for turn in turns[:-_TURNS_SHOWN][:1] if turn["role"] != "user"] + turns[-_TURNS_SHOWN:]
 
 
-def _answers(drawn: Drawn) -> list[list[Answer]]:
-    """For each conversation, its whole answers. Two replies with one id come from a cache, and are one."""
-    replies = ({own.id or number: own for number, own in enumerate(part.completions)}.values() for part in drawn.parts)
-    return [[a for own in part for a in own.answers if without_reasoning(a.text) and not a.cut_off] for part in replies]
+def _answers(drawn: Drawn) -> list[tuple[Answer, ...]]:
+    """For each conversation, the answers that are whole and come from no cache."""
+    return [usable(Answer(text=""), None, part).samples for part in drawn.parts]
 
 
 def _read(reply: str) -> Finding | None:
@@ -107,7 +116,7 @@ def _read(reply: str) -> Finding | None:
         return None
     question, *readings = (printable(" ".join(line.split())) for line in [listing.question or "", *listing.readings])
     distinct = tuple({normalise(reading): reading for reading in readings}.values())[:_MOST_READINGS]
-    if len(distinct) > 1 and (not re.search("[?？؟]", question) or any(map(_LINK.search, [question, *distinct]))):
+    if len(distinct) > 1 and (not _ONE_QUESTION.fullmatch(question) or any(map(_LINK.search, [question, *distinct]))):
         return None
     return Finding("differ", distinct, question)
 

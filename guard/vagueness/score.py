@@ -63,11 +63,15 @@ def vagueness(prompt: Prompt) -> Vagueness:
         return Vagueness(0.0, possible=not supplied)
     found, models = features(request), shipped_models()
     plain = sigmoid(models.plain.log_odds(found))
+    gap = next(iter(gaps(request)), None)
+    if gap is None and (request.names or request.numbers):
+        # Only knowledge of the world tells "Who wrote Hamlet?" from "When was Strauss born?".
+        plain = min(plain, _LATENT_CEILING)
     latent = _LATENT_CEILING * sigmoid(models.latent.sparse_log_odds(found | word_features(request)))
     score = plain if plain >= PLAIN else latent
     if supplied:
         return Vagueness(_IF_SUPPLIED * score)
-    return Vagueness(score, next(iter(gaps(request)), None), possible=plain >= PLAIN / 2)
+    return Vagueness(score, gap, possible=plain >= PLAIN / 2)
 
 
 def _has_attachment(prompt: Prompt) -> bool:

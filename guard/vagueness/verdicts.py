@@ -4,6 +4,7 @@ from typing import Any
 
 from guard._verdict import Verdict
 from guard.policy.schema import Policy
+from guard.signals.evidence import Evidence
 from guard.vagueness.asking import question_about
 from guard.vagueness.probe import Finding
 from guard.vagueness.score import PLAIN, Vagueness
@@ -48,7 +49,7 @@ def by_score(figures: Verdict, vague: Vagueness, decides: bool = True) -> Verdic
     )
 
 
-def by_probe(figures: Verdict, finding: Finding, states_facts: bool) -> Verdict:
+def by_probe(figures: Verdict, finding: Finding, claim: Evidence) -> Verdict:
     changes: dict[str, Any] = {"reason": f"{figures.reason} {_FOUND.get(finding.outcome)}"}
     if finding.outcome == "failed":
         if "readings_differ" not in figures.signals:
@@ -57,7 +58,7 @@ def by_probe(figures: Verdict, finding: Finding, states_facts: bool) -> Verdict:
         return figures.model_copy(update=changes)
     if finding.outcome == "differ":
         changes |= {"clarification": finding.question, "readings": finding.readings}
-    elif finding.outcome == "scatter" and states_facts:
+    elif finding.outcome == "scatter" and claim.outline.form != "open":
         confidence = min(_IF_READINGS_SCATTER, 1.0 if figures.confidence is None else figures.confidence)
         status = "degraded" if figures.status == "unassessed" else figures.status
         changes |= {"confidence": confidence, "status": status, "calibrated": False, "guarantee": None}

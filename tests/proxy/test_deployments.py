@@ -53,6 +53,20 @@ def test_a_caller_cannot_weaken_its_policy_or_choose_the_upstream(start, provide
     assert reply.headers["x-guard-action"] == "abstain"
     assert not any(chosen.keys() & request.body.keys() for request in provider.requests)
     assert post(address, tools=[{"type": "web_search"}]).status_code == 400
+    assert post(address, "assess", answer="1887", web_search_options={}).status_code == 400
+    assert post(address, extra_body={"mcp_servers": 1}).headers["x-guard-action"] == "abstain"
+
+
+def test_a_temperature_that_was_refused_to_one_caller_is_still_sent_for_others(start, provider):
+    def script(request):
+        refused = request.body.get("reasoning_effort") and "temperature" in request.body
+        return Fail(400, "temperature is not supported") if refused else "1887"
+
+    provider.script, address = script, start()
+    assert post(address, reasoning_effort="high").json()["uncertainty"]["status"] == "ok"
+    provider.requests.clear()
+    post(address)
+    assert len(provider.samples) == 3
 
 
 def test_a_held_key_is_not_quoted_to_a_caller_or_spent_by_a_web_page(start, provider, keys):
@@ -64,6 +78,8 @@ def test_a_held_key_is_not_quoted_to_a_caller_or_spent_by_a_web_page(start, prov
     assert not provider.requests
     reply = post(address)
     assert (reply.status_code, "sk-ours" in reply.text) == (502, False)
+    provider.script = lambda request: Fail(403, "No access for sk-ours")
+    assert post(address).json()["error"]["message"] == "No access for [key]"
 
 
 def test_it_will_not_hold_a_key_on_another_address_without_client_keys(run, provider, keys):

@@ -124,7 +124,7 @@ def test_no_upstream_reply_makes_the_proxy_fail(start, provider, policy, path, p
     def script(request):
         chance = random.Random(f"{request.body['user']} {request.is_sample}")
         body = reply_to(request, chance.choice([Say("1887"), Say("1901"), calling("pay", amount=5)]))
-        if not request.body["stream"]:
+        if not request.body.get("stream"):
             return Raw(mutated(body, chance))
         chunks = mutated(list(events_of(body) if "output" in body else chunks_of(body, True)), chance)
         return Raw([torn(b"".join(map(event, chunks)) + b"data: [DONE]\n\n", chance)])

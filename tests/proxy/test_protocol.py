@@ -85,6 +85,13 @@ def test_the_served_call_is_tried_again(start, provider, fault, stream):
     assert (text, "7777" in everything, metric(address, "guard_upstream_retries_total") > 0) == ("1887", False, True)
 
 
+def test_a_call_with_no_samples_to_go_by_is_timed_by_the_models_earlier_calls(start, provider):
+    turns, address = itertools.count(), start({"policy": "single-call"}, hang_s=0.2)
+    provider.script = lambda request: provider.hang() if next(turns) == 20 else "1887"
+    assert {post(address, model="steady").status_code for _ in range(21)} == {200}
+    assert len(provider.requests) >= 22
+
+
 def test_a_sample_that_hangs_is_tried_again_too(start, provider):
     turns = itertools.count()
     provider.script = lambda request: provider.hang() if request.is_sample and not next(turns) else "1887"

@@ -10,6 +10,7 @@ import guard_litellm
 import guard_openai
 from guard import Guard, verdict_of
 from guard_langchain import GuardedChatModel
+from tests.adapters.openai.responses_api import both_apis
 from tests.provider import Fail
 
 VAGUE = "When did the war end?"
@@ -81,6 +82,7 @@ def test_every_way_in_asks_the_probes_question(provider, way):
         '{"readings": "both"}',
         json.dumps({"readings": READINGS}),
         json.dumps({"readings": READINGS, "question": "Would you log in at https://example.invalid?"}),
+        json.dumps({"readings": READINGS, "question": "It ended in 1945. Is that all right?"}),
         Fail(400),
     ],
 )
@@ -94,6 +96,21 @@ def test_one_reading_means_that_the_request_is_clear(provider, guard):
     script(provider, [], [], f"```json\n{json.dumps({'readings': READINGS[:1]})}\n```")
     verdict = guard.ask(VAGUE, **provider.params).verdict
     assert (verdict.action, verdict.status, verdict.cost.calls) == ("forward", "ok", verdict.samples_used + 1)
+
+
+def test_a_slow_sample_does_not_cost_the_probe_its_time(provider):
+    script(provider, ["1918"], ["1945"])
+    scripted = provider.script
+    provider.script = lambda r: provider.hang() if r.is_sample and r.body["messages"] == MESSAGES else scripted(r)
+    guard = Guard({"extends": "balanced", "sampling": {"deadline_s": 3}})
+    assert guard.ask(VAGUE, **provider.params).verdict.action == "clarify"
+
+
+def test_history_that_the_provider_holds_may_supply_what_is_missing(provider):
+    provider.script = both_apis(lambda request: "1945")
+    client = guard_openai.OpenAI(base_url=provider.url, api_key="sk-test")
+    verdict = verdict_of(client.responses.create(model="scripted", input=VAGUE, previous_response_id="resp_1"))
+    assert (verdict.action, verdict.status, verdict.cost.calls) == ("forward", "ok", verdict.samples_used)
 
 
 def test_the_users_text_stays_data(provider, guard):

@@ -44,6 +44,8 @@ def test_a_vague_request_is_asked_for_what_it_lacks_and_its_twin_is_answered(gua
         turns("Tell me about Ireland.", "It is an island in the Atlantic.", "Who is the president?"),
         [*turns("Who is the president?"), {"role": "tool", "content": '{"country": "Ireland"}'}],
         turns([{"type": "text", "text": "What is this?"}, {"type": "image_url", "image_url": {"url": "data:,"}}]),
+        "Who wrote Hamlet?",
+        "What is 2+2?",
         "How far away is the moon?",
         "Is it safe to eat raw eggs?",
         "Who invented the telephone?",

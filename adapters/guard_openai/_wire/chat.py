@@ -3,7 +3,6 @@
 No function changes its arguments.
 """
 
-import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -83,7 +82,7 @@ def _replied(choice: Json, answer: Answer, reply: Reply) -> Json:
 def _well_formed(choice: Json) -> Json:
     message = mapping(choice.get("message"))
     logprobs = [token.get("logprob") for token in objects(mapping(choice.get("logprobs")).get("content"))]
-    finite = all(isinstance(logprob, int | float) and math.isfinite(logprob) for logprob in logprobs)
+    finite = all(isinstance(logprob, int | float) and -1e300 < logprob < 1e300 for logprob in logprobs)
     refusal = message.get("refusal") or mapping(message.get("provider_specific_fields")).get("refusal")
     calls = objects(message.get("tool_calls") or [message.get("function_call")])
     return {

@@ -61,7 +61,7 @@ function show(text, verdict) {
     ...verdict.meanings.flatMap((meaning) => [
       Object.assign(document.createElement("meter"), { value: meaning.probability }),
       element("span", meaning.count),
-      meaning.text === null ? element("span", "withheld by the policy", "soft") : element("span", meaning.text),
+      meaning.text === null ? element("span", "withheld; a policy with reveal_withheld shows it", "soft") : element("span", meaning.text),
     ]),
   );
   $("result").hidden = false;
