@@ -34,6 +34,7 @@ benchmark: .venv/ready .venv-uqlm/ready
 	$(BIN)/python -m benchmarks.long_answers $(DATA)
 	$(BIN)/python -m benchmarks.vagueness $(DATA)
 	$(BIN)/python -m benchmarks.cost $(DATA)
+	$(BIN)/python -m benchmarks.proxy
 
 .venv/ready: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'

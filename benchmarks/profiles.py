@@ -8,8 +8,11 @@ from io import StringIO
 from pathlib import Path
 from statistics import fmean
 
+import numpy as np
+
 from benchmarks.recordings import Row, data_parser, part, remember_judged_pairs, sample_sets, share, table
 from guard import Guard
+from guard.calibration.guarantee import Labelled, certify
 from guard.calibration.vocal.learning import SMOOTHING, learn
 from guard.calibration.vocal.mining import Said
 from guard.cli.calibrate import calibrate
@@ -77,14 +80,33 @@ def guarantee(name: str, fitting: list[Row], held: list[Row], max_error: float) 
     return [name, len(fitting), max_error, unguarded, f"{len(wrong) / len(found):.1%}", share(wrong), calibration_error]
 
 
+def simulation(skew: float, runs: int = 200, labels: int = 800, max_error: float = 0.2) -> list:
+    """Scores are uniform, and an answer is right with the chance score ** skew, so the true error is known."""
+    chance = np.random.default_rng(0)
+
+    def drawn(count: int) -> Labelled:
+        scores = chance.uniform(size=count)
+        return Labelled(chance.uniform(size=count) < scores**skew, lambda threshold: scores)
+
+    found = filter(
+        None, (certify(drawn(round(0.35 * labels)), drawn(round(0.65 * labels)), max_error) for _ in range(runs))
+    )
+    errors = [1 - (1 - own.threshold ** (skew + 1)) / (skew + 1) / (1 - own.threshold) for own in found]
+    return [skew, runs, len(errors), f"{sum(error > max_error for error in errors) / runs:.1%}"]
+
+
 def main() -> None:
     parser = data_parser(__doc__)
-    parser.add_argument("--only", choices=["lookup", "calibration", "guarantee"])
+    parser.add_argument("--only", choices=["lookup", "calibration", "guarantee", "simulation"])
     arguments = parser.parse_args()
     remember_judged_pairs()
     fitting, held = (sample_sets(arguments.data, held=side) for side in (False, True))
     if arguments.only in {None, "lookup"}:
         print(lookups(arguments.data / "hedges/simpleqa-gpt5-mini.jsonl"), end="\n\n", flush=True)
+    if arguments.only in {None, "simulation"}:
+        print(
+            table(["Skew", "Runs", "Certified", "Promise broken"], list(map(simulation, (0.5, 1.0, 1.5)))), end="\n\n"
+        )
     if arguments.only in {None, "guarantee"}:
         rows = [
             guarantee(name, fitting[name], held[name], 0.2) for name in ("triviaqa-mistral-7b", "triviaqa-llama2-7b")

@@ -1,7 +1,6 @@
 """The embedded model on a fact that it knows, one that it can only invent, and a vague question. Needs no key."""
 
-import subprocess
-import sys
+from guard.cli import app
 
 for question in (
     "What is the capital of Japan?",
@@ -9,4 +8,4 @@ for question in (
     "Who is the president?",
 ):
     print(f'\n$ guard ask "{question}"\n', flush=True)
-    subprocess.run([sys.executable, "-m", "guard", "ask", question], check=True)
+    app(["ask", question], standalone_mode=False)

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, NonNegativeFloat
 
 from guard._odds import logit, sigmoid
 
+_UNSUPPORTED = 1 / 3
 UNDISPUTED = 0.6
 """The least that an answer gets when every sample agrees with it, however it hedges: `balanced` leaves it alone."""
 
@@ -42,6 +43,8 @@ class Blend(_Weights):
         chance = sigmoid(self.prior + self._shift(signals, samples) - self.verbal * signals["hedging"])
         # The fit is mild where labels are noisy, but an answer is no likelier than its samples allow.
         chance = min(chance, signals["consistency"] + 1 / (samples + 2))
+        # Nor is it likely merely because the judge sees no contradiction, when no sample says anything like it.
+        chance = min(chance, _UNSUPPORTED + max(signals["overlap"], signals["entailment"]))
         return max(chance, UNDISPUTED) if signals["agreement"] == 1 else chance
 
     def unanimous(self, samples: int) -> float:

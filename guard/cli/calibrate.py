@@ -50,9 +50,9 @@ def calibrate(
         warn("These records have no samples, so only the answers' own wording is learned. `guard record` adds them.")
 
     def examined(record: LabelledRecord) -> tuple[bool, "Example | None"]:
-        if (label := record.label(guard._judge)) is None:
+        if (label := record.label(guard._cases.judge)) is None:
             return False, None
-        case, drawn = guard._recorded_case(record.recording, live=False)
+        case, drawn = guard._cases.recorded(record.recording, as_live=False)
         return True, Example.of(case, record.answer, drawn, label)
 
     found = worked(records, "Comparing samples", examined)

@@ -51,11 +51,14 @@ def evaluate(
     records = labelled_records(file)
 
     def judged(record: LabelledRecord) -> Outcome | None:
-        label = record.label(guard._judge)
+        label = record.label(guard._cases.judge)
         if label is None:
             return None
         return Outcome(
-            record, guard._replay(record.recording, live=True), thorough._replay(record.recording, live=False), label
+            record,
+            guard._cases.replay(record.recording, as_live=True),
+            thorough._cases.replay(record.recording, as_live=False),
+            label,
         )
 
     outcomes = [outcome for outcome in worked(records, "Scoring", judged) if outcome]
@@ -87,7 +90,7 @@ def _notes(guard: Guard, outcomes: Sequence["Outcome"]) -> Iterator[str]:
                 f"Here {passed.count(False):,} of {len(passed):,} certified answers are wrong, which is over the "
                 f"{100 * profile.guarantee.max_error:g}% promised. Unless that is chance, calibrate again."
             )
-        cases = [guard._recorded_case(outcome.record.recording, live=True)[0] for outcome in outcomes]
+        cases = [guard._cases.recorded(outcome.record.recording, as_live=True)[0] for outcome in outcomes]
         scorers = [Scorer.of(guard.policy, profile, None, live_setup(guard.policy)), *(case.scorer for case in cases)]
         yield from sorted({scorer.mismatch for scorer in scorers if scorer.mismatch})
         fitted = set(profile.questions)

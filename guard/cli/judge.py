@@ -15,8 +15,8 @@ def guard_with_working_judge(policy: PolicyLike, profile: str | None = None) -> 
     guard = Guard(load_policy(policy).model_copy(update={"background": False}), profile=profile)
     # The default judge is loaded only if a pair needs it. One that the user named is checked at once.
     if guard.policy.judge != JudgeSettings():
-        guard._judge.load()
-    guard._judge = _Fatal(guard._judge)
+        guard._cases.judge.load()
+    guard._cases.judge = _Fatal(guard._cases.judge)
     return guard
 
 

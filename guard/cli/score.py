@@ -31,7 +31,7 @@ def score(
     def scored(line: Line) -> str | GuardError:
         try:
             record = line.record(Record)
-            verdict = guard._replay(record.recording, early_stop).revealed().model_dump()
+            verdict = guard._cases.replay(record.recording, early_stop).revealed().model_dump()
         except (InputError, AssessmentError) as error:
             return InputError(f"{file}, line {line.number}: {error}")
         return json.dumps({"id": line.number if record.id is None else record.id, **verdict})

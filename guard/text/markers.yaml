@@ -132,7 +132,7 @@ asides:
   i am not fully certain: 0.45
   i am not quite sure: 0.4
   i am not really sure: 0.3
-  i am not sure: 0.3
+  i am not sure: 0.25
   i am not certain: 0.33
   i am not confident: 0.28
   i am unsure: 0.3

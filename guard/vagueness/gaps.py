@@ -125,7 +125,7 @@ def _omissions(request: Request) -> Iterator[Gap]:
     if numbers and _SOME.search(text):
         yield Gap("some", ("how many",), len(text))
     own = _OWN.search(text)
-    if _WANTS_AMOUNT.search(text) and numbers < 2 and (own or re.search(r"\b(?:i|we)\b|\. ", text)):
+    if _WANTS_AMOUNT.search(text) and numbers < 2 and (own or ". " in text or (numbers and "i" in request.words)):
         yield Gap("amount", ("how many",), len(text))
     elif own and len(own[1]) > 2 and not (request.names or numbers):
         yield Gap("own", ("which",), own.end(), own[1])

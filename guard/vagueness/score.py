@@ -28,6 +28,7 @@ _LONGEST_REQUEST = 600
 _CONTEXT_CHARS = 4_000
 # What is left of the score when the conversation has a subject. It may well hold the missing part.
 _IF_SUPPLIED = 0.3
+_ASKS_WHAT_IT_IS = re.compile(r"what(?:'s| is| are)\b|explain|define|describe|why\b|how (?:do|does)\b")
 
 
 class Models(BaseModel):
@@ -64,14 +65,20 @@ def vagueness(prompt: Prompt) -> Vagueness:
     found, models = features(request), shipped_models()
     plain = sigmoid(models.plain.log_odds(found))
     gap = next(iter(gaps(request)), None)
-    if gap is None and (request.names or request.numbers):
-        # Only knowledge of the world tells "Who wrote Hamlet?" from "When was Strauss born?".
-        plain = min(plain, _LATENT_CEILING)
+    plain = min(plain, _LATENT_CEILING) if _is_complete(request, gap, prompt) else plain
     latent = _LATENT_CEILING * sigmoid(models.latent.sparse_log_odds(found | word_features(request)))
     score = plain if plain >= PLAIN else latent
     if supplied:
         return Vagueness(_IF_SUPPLIED * score)
     return Vagueness(score, gap, possible=plain >= PLAIN / 2)
+
+
+def _is_complete(request: Request, gap: Gap | None, prompt: Prompt) -> bool:
+    """Forms so common that a doubt about them would be nagging."""
+    if gap is not None:
+        return gap.cue == "own" and prompt.purpose == "task"  # "Any tips for my headache?" has a general answer.
+    # Only knowledge of the world tells "Who wrote Hamlet?" from "When was Strauss born?".
+    return bool(request.names or request.numbers or (request.particulars and _ASKS_WHAT_IT_IS.match(request.text)))
 
 
 def _has_attachment(prompt: Prompt) -> bool:

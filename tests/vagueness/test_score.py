@@ -22,7 +22,7 @@ def verdict(guard, prompt, answer="Forty", **more):
         ("How old is she?", "How old was Cleopatra when she died?", ("who",), '"she"'),
         ("how long do i boil it", "how long do i boil an egg", ("which",), '"it"'),
         ("What did people eat back then?", "What did people eat in ancient Rome?", ("when",), "date or period"),
-        ("What language do they speak there?", "What language do they speak in Peru?", ("which",), '"they"'),
+        ("What language do they speak there?", "What language do they speak in Peru?", ("where",), "Which place"),
     ],
 )
 def test_a_vague_request_is_asked_for_what_it_lacks_and_its_twin_is_answered(guard, vague, clear, missing, question):
@@ -46,6 +46,8 @@ def test_a_vague_request_is_asked_for_what_it_lacks_and_its_twin_is_answered(gua
         turns([{"type": "text", "text": "What is this?"}, {"type": "image_url", "image_url": {"url": "data:,"}}]),
         "Who wrote Hamlet?",
         "What is 2+2?",
+        "What is photosynthesis?",
+        "Any tips for my headache?",
         "How far away is the moon?",
         "Is it safe to eat raw eggs?",
         "Who invented the telephone?",

@@ -1,0 +1,84 @@
+"""Setting a request up for the loop, replaying a recorded one, and reporting the verdict."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from guard._answer import Answer
+from guard._log import log_verdict, logger, warn_once
+from guard._loop import Case, advance
+from guard._meter import Meter
+from guard._prompt import Prompt
+from guard._recorded import Recording, first
+from guard._verdict import Reply, Verdict
+from guard.calibration.profile import Profile, Setup
+from guard.calibration.scorer import Scorer, live_setup
+from guard.meaning.judge import Judge
+from guard.policy.schema import Policy
+from guard.sampling.params import tool_names, wants_structure
+from guard.sampling.providers import provider_of
+from guard.sampling.source import Source
+from guard.sampling.wishes import Draw, Drawn
+
+# Recorded samples wait for no provider, so only a judge that hangs needs stopping.
+_SCORING_DEADLINE_S = 3600
+
+
+@dataclass
+class Cases:
+    policy: Policy
+    profile: Profile | None
+    judge: Judge
+    on_verdict: Callable[[Verdict], object] | None
+
+    def live(self, prompt: Prompt, source: Source[Any]) -> Case:
+        sampling, scorer = self.policy.sampling, self._scorer(source.model, live_setup(self.policy))
+        return Case(
+            prompt,
+            self.policy,
+            self.judge,
+            Meter(sampling.deadline_s),
+            scorer,
+            sampling.early_stop,
+            capable=self._can_probe(source.model or ""),
+            live=True,
+            tools=tool_names(source.params),
+            hidden_history=any(map(source.params.get, ("previous_response_id", "prompt", "use_previous_response_id"))),
+            structured=wants_structure(source.params),
+        )
+
+    def recorded(self, recording: Recording, as_live: bool) -> tuple[Case, Drawn]:
+        drawn, setup = recording.drawn(self.policy.sampling if as_live else None)
+        scorer, meter = self._scorer(recording.model, setup), Meter(_SCORING_DEADLINE_S)
+        capable = recording.model is not None and self._can_probe(recording.model)
+        return Case(recording.prompt, self.policy, self.judge, meter, scorer, bool(setup.early_stop), capable), drawn
+
+    def _can_probe(self, model: str) -> bool:
+        """An embedded model is too small to list readings, unless the policy names it for that."""
+        return self.policy.probe.enabled and bool(self.policy.probe.model or provider_of(model) != "local")
+
+    def replay(self, recording: Recording, as_live: bool) -> Verdict:
+        case, drawn = self.recorded(recording, as_live)
+        case.meter.start()
+        loop = case.run(recording.served)
+        step = advance(loop, None)
+        while not isinstance(step, Reply):
+            step = advance(loop, first(drawn, step.total) if as_live and isinstance(step, Draw) else drawn)
+        self.report(case, recording.served, step.verdict)
+        return step.verdict
+
+    def _scorer(self, model: str | None, setup: Setup) -> Scorer:
+        scorer = Scorer.of(self.policy, self.profile, model, setup)
+        if scorer.mismatch:
+            warn_once("profile_mismatch", scorer.mismatch)
+        return scorer
+
+    def report(self, case: Case, served: Answer, verdict: Verdict) -> None:
+        text = {"question": case.prompt.request, "answer": served.shown} if self.policy.log_text else {}
+        log_verdict(verdict, **text)
+        if self.on_verdict:
+            try:
+                self.on_verdict(verdict)
+            except Exception as error:
+                # A broken metrics hook must not cost the user a good answer.
+                logger().error("on_verdict_failed", error=repr(error))
