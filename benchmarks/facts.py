@@ -6,6 +6,8 @@ from pathlib import Path
 from benchmarks.recordings import read, table
 from guard import Guard
 
+OUTCOMES = ("forward", "caveat", "abstain", "clarify", "declined")
+
 
 def main() -> None:
     guard = Guard("balanced")
@@ -16,8 +18,10 @@ def main() -> None:
         outcome = caveat or (verdict.action if verdict.kind == "claim" else "declined")
         outcomes[row["sort"]][outcome] += 1
         print(f"{outcome:8} {row['question']} | {verdict.withheld or reply.text!r}", flush=True)
-    rows = [[sort, *(n[key] for key in ("forward", "caveat", "abstain", "declined"))] for sort, n in outcomes.items()]
-    print(table(["Questions", "Forwarded", "Forwarded with a caveat", "Withheld", "The model declined"], rows))
+    rows = [[sort, *(n[key] for key in OUTCOMES)] for sort, n in outcomes.items()]
+    print(
+        table(["Questions", "Forwarded", "Forwarded with a caveat", "Withheld", "Queried", "The model declined"], rows)
+    )
 
 
 if __name__ == "__main__":

@@ -77,6 +77,8 @@ def _is_complete(request: Request, gap: Gap | None, prompt: Prompt) -> bool:
     """Forms so common that a doubt about them would be nagging."""
     if gap is not None:
         return gap.cue == "own" and prompt.purpose == "task"  # "Any tips for my headache?" has a general answer.
+    if "a" in request.words or "an" in request.words:
+        return True  # "How many days are in a week?" is about any week.
     # Only knowledge of the world tells "Who wrote Hamlet?" from "When was Strauss born?".
     return bool(request.names or request.numbers or (request.particulars and _ASKS_WHAT_IT_IS.match(request.text)))
 

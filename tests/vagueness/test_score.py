@@ -46,6 +46,7 @@ def test_a_vague_request_is_asked_for_what_it_lacks_and_its_twin_is_answered(gua
         turns([{"type": "text", "text": "What is this?"}, {"type": "image_url", "image_url": {"url": "data:,"}}]),
         "Who wrote Hamlet?",
         "What is 2+2?",
+        "How many days are in a week?",
         "What is photosynthesis?",
         "Any tips for my headache?",
         "How far away is the moon?",
