@@ -12,6 +12,7 @@ from guard._limits import MAX_ANSWER_CHARS, MAX_SAMPLES
 from guard._prompt import Prompt
 from guard.calibration.profile import Setup
 from guard.policy.schema import Sampling
+from guard.sampling.usable import answers_and_copies
 from guard.sampling.wishes import Drawn
 
 AnswerLike: TypeAlias = str | Answer | Mapping[str, Any]
@@ -77,13 +78,8 @@ def as_answer(given: AnswerLike) -> Answer:
 
 def independent_answers(drawn: Drawn, served: Completion) -> list[Answer | None]:
     """A record keeps no response ids, so a cached copy must become a null now, or it would count as agreement."""
-    seen = {(served.id, answer.shown) for answer in served.answers}
-    samples: list[Answer | None] = []
-    for completion in drawn.completions:
-        for answer in completion.answers:
-            cached = completion.id and (completion.id, answer.shown) in seen
-            samples.append(None if cached or len(answer.shown) > MAX_ANSWER_CHARS else answer)
-        seen.update((completion.id, answer.shown) for answer in completion.answers)
+    found = answers_and_copies(drawn, served)
+    samples = [None if cached or len(answer.shown) > MAX_ANSWER_CHARS else answer for answer, cached in found]
     return [*samples, *[None] * drawn.asked][: drawn.asked]
 
 

@@ -14,6 +14,7 @@ from guard_openai._wire import encoding, headers, responses
 from guard_openai._wire.accounts import account
 from guard_openai._wire.apis import RESPONSES, Api, api_at
 from guard_openai._wire.data import Json, without
+from guard_openai._wire.sample import sample_body
 
 _Result = TypeVar("_Result", Completion, Awaitable[Completion])
 
@@ -83,14 +84,10 @@ class Request:
         )
 
     def sample(self, params: Mapping[str, Any], deadline: Deadline) -> FinalRequestOptions:
-        """A streamed call's samples are streamed too: a provider stops writing when the reader of a stream leaves."""
         if self.lacks_history:
             raise HistoryUnavailableError
-        body = {**params, **({"stream": True} if self.streams else {})}
-        if "cache" in body:  # LiteLLM's proxy takes its cache controls in the body.
-            body["cache"] = {"no-cache": True, "no-store": True}
         changes = {
-            "json_data": body,
+            "json_data": sample_body(params, self.streams),
             "extra_json": None,
             "content": None,
             "headers": {**self.headers, SAMPLE_MARK: "true"},

@@ -13,7 +13,7 @@ from guard_openai._wire import encoding, headers
 from guard_openai._wire.accounts import account
 from guard_openai._wire.apis import Api
 from guard_openai._wire.data import Json, mapping, objects, string
-from guard_openai._wire.sample import BrokenReplyError, SampleReader
+from guard_openai._wire.sample import BrokenReplyError, SampleReader, sample_body
 from guard_proxy._config import Limits
 from guard_proxy._errors import HttpError
 from guard_proxy._outlet import Outlet
@@ -118,10 +118,7 @@ class Exchange:
         raise BrokenReplyError
 
     async def _sample(self, api: Api, streams: bool, params: Json, deadline: Deadline) -> Completion:
-        # A streamed call's samples are streamed too: a provider stops writing when the reader of a stream leaves.
-        body = {**params, **({"stream": True} if streams else {})}
-        if "cache" in body:  # LiteLLM's proxy takes its cache controls in the body.
-            body["cache"] = {"no-cache": True, "no-store": True}
+        body = sample_body(params, streams)
         opening = self.route.upstream.open(api.path, body, self.headers | headers.NO_CACHE, deadline)
         # An embedded model answers one call at a time, so its calls say nothing of each other.
         watching = self.pace.watching(patient=self.route.is_embedded, sets_pace=not self.route.is_embedded)

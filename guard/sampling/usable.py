@@ -1,9 +1,10 @@
 """Which samples are evidence. One that is missing, cached, empty or cut off never counts as agreement."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from guard._answer import Answer
+from guard._answer import Answer, Completion
 from guard._limits import MAX_ANSWER_CHARS
 from guard.sampling.wishes import Drawn
 from guard.text.claims import parts
@@ -42,20 +43,25 @@ def usable(served: Answer, served_id: str | None, drawn: Drawn) -> Usable:
     )
 
 
-def _of_one_model(served: Answer, served_id: str | None, drawn: Drawn) -> Usable:
+def answers_and_copies(drawn: Drawn, served: Completion) -> Iterator[tuple[Answer, bool]]:
+    """Each answer, and whether it is a cached copy of an earlier one."""
     # Replies to separate requests that share an id and a text are one reply. The choices of one are distinct.
-    seen = {(served_id, served.shown)}
-    samples, lost = [], Counter[str]()
-    trimmed_too = served.cut_off and not served.tool_calls and bool(finished(served).text)
+    seen = {(served.id, answer.shown) for answer in served.answers}
     for completion in drawn.completions:
         for answer in completion.answers:
-            cached = completion.id and (completion.id, answer.shown) in seen
-            sample = "from a cache" if cached else _sample_or_flaw(answer, trimmed_too)
-            if isinstance(sample, str):
-                lost[sample] += 1
-            else:
-                samples.append(sample)
+            yield answer, bool(completion.id) and (completion.id, answer.shown) in seen
         seen.update((completion.id, answer.shown) for answer in completion.answers)
+
+
+def _of_one_model(served: Answer, served_id: str | None, drawn: Drawn) -> Usable:
+    samples, lost = [], Counter[str]()
+    trimmed_too = served.cut_off and not served.tool_calls and bool(finished(served).text)
+    for answer, cached in answers_and_copies(drawn, Completion((served,), served_id)):
+        sample = "from a cache" if cached else _sample_or_flaw(answer, trimmed_too)
+        if isinstance(sample, str):
+            lost[sample] += 1
+        else:
+            samples.append(sample)
     received = len(samples) + lost.total()
     if received < drawn.asked:
         causes = "; ".join(sorted(set(drawn.failures)))

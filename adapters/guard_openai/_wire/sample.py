@@ -1,11 +1,20 @@
-"""Reading the reply to a sample's request, streamed or not."""
+"""A sample's request, and reading its reply, streamed or not."""
 
-from typing import Self
+from collections.abc import Mapping
+from typing import Any, Self
 
 from guard import Completion
 from guard_openai._wire import encoding, sse
 from guard_openai._wire.apis import Api
 from guard_openai._wire.data import Json
+
+
+def sample_body(params: Mapping[str, Any], streams: bool) -> Json:
+    """A streamed call's samples are streamed too: a provider stops writing when the reader of a stream leaves."""
+    body = {**params, **({"stream": True} if streams else {})}
+    if "cache" in body:  # LiteLLM's proxy takes its cache controls in the body.
+        body["cache"] = {"no-cache": True, "no-store": True}
+    return body
 
 
 class BrokenReplyError(ConnectionError):
