@@ -62,12 +62,12 @@ def fit_true(data: Path) -> Linear:
 def labelled_answers(rows: list[Row]) -> Iterator[list[Sentence]]:
     for row in rows:
         for item in row["answers"]:
-            grounding = evidence_of(row["question"], item["answer"], context=row["context"]).grounding
-            faults = [[u for u in item["unsupported"] if u["start"] < c.end and c.start < u["end"]] for c in grounding]
-            if grounding:
+            in_context = evidence_of(row["question"], item["answer"], context=row["context"]).in_context
+            faults = [[u for u in item["unsupported"] if u["start"] < c.end and c.start < u["end"]] for c in in_context]
+            if in_context:
                 yield [
                     Sentence(own, bool(found), any(fault["conflict"] for fault in found))
-                    for own, found in zip(with_passage_means(list(grounding.values())), faults, strict=True)
+                    for own, found in zip(with_passage_means(list(in_context.values())), faults, strict=True)
                 ]
 
 
@@ -75,8 +75,8 @@ def changed_sentences(rows: list[Row]) -> Iterator[Features]:
     """RAGTruth's annotators found few conflicts, so more are made."""
     for how, count in (("foreign", 4), ("swapped", 1), ("negated", 1)):
         for row, changed in changed_answers(rows, count, how):
-            grounding = evidence_of(row["question"], changed.answer, context=row["context"]).grounding
-            found = zip(grounding, with_passage_means(list(grounding.values())), strict=True)
+            in_context = evidence_of(row["question"], changed.answer, context=row["context"]).in_context
+            found = zip(in_context, with_passage_means(list(in_context.values())), strict=True)
             yield from (own for claim, own in found if claim.start <= changed.position < claim.end)
 
 

@@ -11,6 +11,7 @@ from guard._guard import Guard
 from guard._meter import Deadline
 from guard._verdict import Cost, Meaning, Reply, Span, Verdict
 from guard.calibration.profile import Profile, ProfileLike, load_profile
+from guard.diagnosis.explanation import Explanation, Finding, Trial
 from guard.policy.loading import PolicyLike, load_policy
 from guard.policy.schema import Policy
 from guard.sampling.models import embedded_completion
@@ -25,6 +26,8 @@ __all__ = [
     "Completion",
     "Cost",
     "Deadline",
+    "Explanation",
+    "Finding",
     "Guard",
     "GuardError",
     "InputError",
@@ -40,6 +43,7 @@ __all__ = [
     "Source",
     "Span",
     "ToolCall",
+    "Trial",
     "Verdict",
     "Withheld",
     "embedded_completion",

@@ -80,7 +80,7 @@ class Assessment(_Assessing):
 
     def __init__(self, case: Case, source: SyncSource, report: _Report, keep: OnRecord | None) -> None:
         super().__init__(case, source, report, keep)
-        self._draws = ThreadDraws(source, case.prompt.messages, case.policy, case.meter)
+        self._draws = ThreadDraws(source, case.prompt, case.policy, case.meter)
 
     def __enter__(self) -> Self:
         self._enter()
@@ -133,7 +133,7 @@ class AsyncAssessment(_Assessing):
 
     def __init__(self, case: Case, source: AsyncSource, report: _Report, keep: OnRecord | None) -> None:
         super().__init__(case, source, report, keep)
-        self._draws = TaskDraws(source, case.prompt.messages, case.policy, case.meter)
+        self._draws = TaskDraws(source, case.prompt, case.policy, case.meter)
 
     async def __aenter__(self) -> Self:
         self._enter()
@@ -182,6 +182,7 @@ def _reason_to_skip(policy: Policy, source: Source[Any]) -> str | None:
     # The system's generator, since an app that seeds `random` would always skip the same requests.
     if random.SystemRandom().random() >= policy.assess_fraction:
         return "The request fell outside the policy's assess_fraction."
-    if policy.sampling.max_samples and source.runs_provider_tools and not policy.sampling.repeat_provider_tools:
+    repeats = policy.sampling.max_samples or "grounding" in policy.wanted_signals
+    if repeats and source.runs_provider_tools and not policy.sampling.repeat_provider_tools:
         return "The provider runs tools for this request, so it was not repeated."
     return None

@@ -3,7 +3,7 @@
 import asyncio
 import inspect
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from guard._answer import Answer, Completion
 from guard._assessment import Assessment, AsyncAssessment, OnRecord
@@ -14,11 +14,16 @@ from guard._prompt import Context, Messages, Prompt
 from guard._recorded import AnswerLike, Panel, Recording, as_answer
 from guard._verdict import Reply, Verdict
 from guard.calibration.profile import Profile, ProfileLike, load_profile
+from guard.diagnosis.explanation import Explanation
+from guard.diagnosis.plan import DEFAULT_ANSWERS, Options
 from guard.meaning.judges import judge_for
 from guard.policy.loading import PolicyLike, load_policy
 from guard.policy.schema import Policy
-from guard.sampling.models import ChatModel, chat_model, source_of
+from guard.sampling.models import ChatModel, chat_model, default_model, source_of
 from guard.sampling.source import AsyncSource, SyncSource
+
+if TYPE_CHECKING:
+    from guard.diagnosis.inquiry import Inquiry
 
 
 class Guard:
@@ -103,16 +108,56 @@ class Guard:
         *,
         context: Context = None,
         panel: Panel | None = None,
+        blank_answers: Sequence[AnswerLike] = (),
         model: str | None = None,
         early_stop: bool = False,
     ) -> Verdict:
         """Judge an answer by all the samples that you already have. No chat model is called, unless it is the judge.
 
-        `panel` has other models' answers, by their names. `model` is checked against the profile's. With `early_stop`,
-        the samples are read as a live call would draw them.
+        `panel` has other models' answers, by their names, and `blank_answers` those given with the images blanked.
+        `model` is checked against the profile's. With `early_stop`, samples are read as a live call would draw them.
         """
-        recording = Recording(Prompt.of(question, context), as_answer(answer), samples, panel or {}, model)
+        prompt = Prompt.of(question, context)
+        recording = Recording(prompt, as_answer(answer), samples, panel or {}, model, blank=blank_answers)
         return self._cases.replay(recording, early_stop)
+
+    def explain(
+        self,
+        messages: Messages,
+        model: str | None = None,
+        *,
+        max_answers: int = DEFAULT_ANSWERS,
+        paraphrases: Sequence[str] = (),
+        readings: Sequence[str] = (),
+        **params: Any,
+    ) -> Explanation:
+        """Find out why the model is unsure of a question, with at most `max_answers` answers in all.
+
+        `paraphrases` and `readings` are tried as they are, in place of those that a model would be asked for.
+        """
+        return self._inquiry(messages, model, Options(max_answers, paraphrases, readings), params).explain()
+
+    async def aexplain(
+        self,
+        messages: Messages,
+        model: str | None = None,
+        *,
+        max_answers: int = DEFAULT_ANSWERS,
+        paraphrases: Sequence[str] = (),
+        readings: Sequence[str] = (),
+        **params: Any,
+    ) -> Explanation:
+        inquiry = self._inquiry(messages, model, Options(max_answers, paraphrases, readings), params)
+        try:
+            return await asyncio.to_thread(inquiry.explain)
+        finally:
+            inquiry.meter.cancel()  # A caller that gives up pays for no further answers.
+
+    def _inquiry(self, messages: Messages, model: str | None, options: Options, params: dict[str, Any]) -> "Inquiry":
+        from guard.diagnosis.inquiry import Inquiry  # SciPy takes a second to import.
+
+        chat, params = _prepare(messages, model, params)
+        return Inquiry(Prompt.of(messages), chat, params, self.policy, self._cases.judge, options)
 
     def begin(
         self, messages: Messages, source: SyncSource, *, context: Context = None, on_record: OnRecord | None = None
@@ -140,7 +185,7 @@ def _prepare(messages: Messages, model: str | None, params: dict[str, Any]) -> t
         raise InputError("The question is empty. Give some text to answer.")
     if params.get("stream") or params.get("n") not in (None, 1):
         raise InputError("Guard returns one whole answer. For a stream or several choices, use an adapter.")
-    return chat_model(model), {**params, "messages": list(prompt.messages)}
+    return chat_model(model or default_model(prompt.messages)), {**params, "messages": list(prompt.messages)}
 
 
 def _first_answer(completion: Completion) -> Answer:

@@ -142,7 +142,9 @@ class Case:
 
 def with_samples(claim: Evidence, found: Usable) -> Evidence:
     wanted = claim.wanted_samples or bool(found.samples or found.losses)
-    return replace(claim, samples=found.samples, panel=found.panel, wanted_samples=wanted, losses=found.gaps)
+    return replace(
+        claim, samples=found.samples, panel=found.panel, blank=found.blank, wanted_samples=wanted, losses=found.gaps
+    )
 
 
 def _safely(examining: _Examining) -> _Examining:

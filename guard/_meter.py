@@ -52,10 +52,10 @@ class Deadline:
 class Meter:
     """Shared by the threads or tasks of one assessment."""
 
-    def __init__(self, seconds: float) -> None:
+    def __init__(self, seconds: float, kept_for_judge: float | None = None) -> None:
         self.deadline = Deadline(seconds)
         # Samples stop early, so that one slow sample leaves the judge time to read the others.
-        self.sampling_deadline = Deadline(seconds - min(0.2 * seconds, 4.0))
+        self.sampling_deadline = Deadline(seconds - (kept_for_judge or min(0.2 * seconds, 4.0)))
         self._lock = threading.Lock()
         self._completions: list[Completion] = []
         self._calls = 0

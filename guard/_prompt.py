@@ -10,6 +10,7 @@ from typing import Any, Self, TypeAlias
 from guard._answer import text_of
 from guard._errors import InputError
 from guard._limits import MAX_CONTEXT_CHARS
+from guard.images.parts import images_in, url_of
 from guard.text.documents import documents, readable
 from guard.text.request import Purpose, purpose_of
 from guard.text.sentences import sentences
@@ -69,9 +70,20 @@ class Prompt:
 
     @cached_property
     def fingerprint(self) -> str:
-        """A short hash of the conversation's text."""
+        """A short hash of the conversation's text and images."""
         texts = [text_of(message.get("content")) for message in self.messages]
-        return hashlib.sha256(ascii([*texts, self.given_context]).encode()).hexdigest()[:12]
+        images = map(url_of, images_in(self.messages))
+        return hashlib.sha256(ascii([*texts, self.given_context, *images]).encode()).hexdigest()[:12]
+
+    @cached_property
+    def shows_image(self) -> bool:
+        """An image has come since the assistant last answered: from the user, or from a tool."""
+        answered = [
+            number + 1
+            for number, turn in enumerate(self.messages)
+            if turn.get("role") == "assistant" and not turn.get("tool_calls")
+        ]
+        return bool(images_in(self.messages[max(answered, default=0) :]))
 
     @cached_property
     def purpose(self) -> Purpose:

@@ -27,6 +27,7 @@ class Recording:
     panel: Panel
     model: str | None = None
     temperature: float | None = None
+    blank: Sequence[AnswerLike] = ()
 
     def drawn(self, live: Sampling | None) -> tuple[Drawn, Setup]:
         """All the answers, or no more than a live call could draw; and the settings that this amounts to."""
@@ -45,7 +46,7 @@ class Recording:
             panel=tuple(self.panel),
             panel_samples=max((drawn.asked for drawn in theirs), default=None),
         )
-        return replace(own, parts=tuple(theirs)), setup
+        return replace(own, parts=tuple(theirs), blank=_drawn(self.blank, "blank answers")), setup
 
 
 def first(drawn: Drawn, count: int) -> Drawn:
@@ -101,6 +102,7 @@ def record_of(
         "answer": written(served.answers[0]),
         "samples": samples,
         "panel": {panelist.model: answers for panelist, answers in zip(sampling.panel, theirs, strict=True)} or None,
+        "blank_answers": drawn.blank and list(map(written, independent_answers(drawn.blank, served))),
         "context": prompt.given_context,
         "model": model,
         "sampling": {"temperature": sampling.temperature, "max_samples": sampling.max_samples},

@@ -2,6 +2,8 @@
 
 import os
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -13,22 +15,40 @@ _loading = threading.Lock()
 
 def load_pretrained(auto_class: str, name: str, role: str) -> tuple[Any, Any]:
     """The tokenizer and model for a hub id or folder. The hub draws a progress bar on first download."""
-    source = str(Path(name).expanduser()) if name.startswith("~") else name
+    with _fetching(name, role) as (transformers, source):
+        device, dtype = _placement()
+        model, report = getattr(transformers, auto_class).from_pretrained(source, dtype=dtype, output_loading_info=True)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(source)
+    if report["missing_keys"]:
+        raise ModelError(f"{name!r} was not trained as a {role}: it lacks some weights. Name another model.")
+    return tokenizer, model.to(device).eval()
+
+
+def takes_images(name: str) -> bool:
+    with _fetching(name, "chat model") as (transformers, source):
+        return (
+            type(transformers.AutoConfig.from_pretrained(source)) in transformers.MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING
+        )
+
+
+def load_processor(name: str) -> Any:
+    with _fetching(name, "image processor of") as (transformers, source):
+        return transformers.AutoProcessor.from_pretrained(source)
+
+
+@contextmanager
+def _fetching(name: str, role: str) -> Iterator[tuple[Any, str]]:
+    """Gives the transformers module, and where to load from."""
     with _loading:
         # In bfloat16 on a CPU, oneDNN keeps megabytes for each shape of batch that it has seen, up to gigabytes.
         os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "64")
         os.environ.setdefault("LRU_CACHE_CAPACITY", "64")
-        import torch
         import transformers
 
-        device, dtype = _placement(torch)
         # That leaves the hub's download bar, and hides the one for reading weights that are already on disk.
         apps_hook = transformers.utils.logging.set_tqdm_hook(_without_bar)
         try:
-            model, report = getattr(transformers, auto_class).from_pretrained(
-                source, dtype=dtype, output_loading_info=True
-            )
-            tokenizer = transformers.AutoTokenizer.from_pretrained(source)
+            yield transformers, str(Path(name).expanduser()) if name.startswith("~") else name
         except Exception as error:
             raise ModelError(
                 f"Cannot load the {role} {name!r}: {first_line(error)}. "
@@ -36,16 +56,15 @@ def load_pretrained(auto_class: str, name: str, role: str) -> tuple[Any, Any]:
             ) from error
         finally:
             transformers.utils.logging.set_tqdm_hook(apps_hook)
-        if report["missing_keys"]:
-            raise ModelError(f"{name!r} was not trained as a {role}: it lacks some weights. Name another model.")
-        return tokenizer, model.to(device).eval()
 
 
 def _without_bar(factory: Any, args: Any, kwargs: dict[str, Any]) -> Any:
     return factory(*args, **{**kwargs, "disable": True})
 
 
-def _placement(torch: Any) -> tuple[str, Any]:
+def _placement() -> tuple[str, Any]:
+    import torch
+
     if torch.cuda.is_available():
         return "cuda", torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float32
     if torch.backends.mps.is_available():

@@ -13,11 +13,11 @@ Status: TypeAlias = Literal["ok", "degraded", "unassessed"]
 Missing: TypeAlias = Literal["who", "where", "when", "which", "how many"]
 
 
-class _Frozen(BaseModel):
+class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True)
 
 
-class Meaning(_Frozen):
+class Meaning(Frozen):
     """A cluster of answers that mean the same."""
 
     text: str | None = Field(repr=False)
@@ -25,7 +25,7 @@ class Meaning(_Frozen):
     probability: float
 
 
-class Span(_Frozen):
+class Span(Frozen):
     """One sentence of the served answer, by character offsets."""
 
     start: int
@@ -34,7 +34,7 @@ class Span(_Frozen):
     support: float | None = None
 
 
-class Cost(_Frozen):
+class Cost(Frozen):
     """What the guard spent on top of the caller's own call."""
 
     calls: int = 0
@@ -48,7 +48,7 @@ class Cost(_Frozen):
     """A cancelled call's tokens had to be guessed."""
 
 
-class Verdict(_Frozen):
+class Verdict(Frozen):
     """The decision on one answer. docs/verdict.md describes each field."""
 
     action: Action = "forward"

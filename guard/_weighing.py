@@ -33,9 +33,9 @@ def weigh(evidence: Evidence, estimate: Estimate, cause: str) -> Verdict:
 def _unread(evidence: Evidence) -> list[str]:
     answer, context = evidence.outline.unread_from, evidence.prompt.context_unread_from
     notes = [f"the answer was not checked from character {answer:,} on"] if answer else []
-    notes = notes if evidence.sentencewise.claims or evidence.grounding else []
+    notes = notes if evidence.sentencewise.claims or evidence.in_context else []
     return notes + (
-        [f"the context was not read from character {context:,} on"] if context and evidence.grounding else []
+        [f"the context was not read from character {context:,} on"] if context and evidence.in_context else []
     )
 
 

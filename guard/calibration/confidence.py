@@ -36,7 +36,7 @@ def estimate(evidence: Evidence, requested: Iterable[str] = ()) -> Estimate:
     """By the shipped weights. `requested` names further signals to work out."""
     signals, outline = measure(evidence, requested), evidence.outline
     sentences = sentence_confidences(outline, evidence.sentencewise)
-    grounds = grounded(evidence.grounding)
+    grounds = grounded(evidence.in_context)
     if grounds and outline.form != "derivation":  # Its numbers are meant to be new.
         signals["context_conflict"] = max(ground.conflict for ground in grounds.values())
     if evidence.compared:

@@ -24,8 +24,8 @@ _FEWEST_ALIKE = 3
 _FEWEST_A_COUNT = 10
 # The fit starts from the shipped weights and needs few labels. The test needs many.
 _FITTING_SHARE = 0.35
-# Both are the token probability in another form, or the lookup as people read it.
-_NOT_FITTED = frozenset({"perplexity", "hedging"})
+# The token probability in another form, the lookup as people read it, and a figure that only some requests have.
+_NOT_FITTED = frozenset({"perplexity", "hedging", "grounding"})
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ class Scorer:
     @classmethod
     def of(cls, policy: Policy, profile: Profile | None, model: str | None, setup: Setup) -> Self:
         if profile is None:
-            return cls(policy.signals)
+            return cls(policy.wanted_signals)
         fitted = profile.sampling
         sampled = (setup.max_samples != 0 or bool(setup.panel)) and profile.is_usual(1)
         foreign = {
@@ -43,7 +43,7 @@ class Scorer:
         # Each count has weights of its own, so only a threshold is tied to one.
         uncertified = uncertified if profile.guarantee else {}
         differences = (tuple(name for name, differs in group.items() if differs) for group in (foreign, uncertified))
-        return cls(tuple(dict.fromkeys([*policy.signals, *profile.signals])), profile, *differences)
+        return cls(tuple(dict.fromkeys([*policy.wanted_signals, *profile.signals])), profile, *differences)
 
     @property
     def lookup(self) -> Lookup:

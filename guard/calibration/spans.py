@@ -24,9 +24,9 @@ class Grounded(NamedTuple):
     """The chance that the context says otherwise, which is more than its not saying so."""
 
 
-def grounded(grounding: Mapping[Part, Mapping[str, float]]) -> dict[Part, Grounded]:
+def grounded(in_context: Mapping[Part, Mapping[str, float]]) -> dict[Part, Grounded]:
     found = {}
-    for claim, features in zip(grounding, with_passage_means(list(grounding.values())), strict=True):
+    for claim, features in zip(in_context, with_passage_means(list(in_context.values())), strict=True):
         conflict = sigmoid(sentence_models().conflicting.log_odds(features))
         support = 1 - max(sigmoid(sentence_models().unsupported.log_odds(features)), conflict)
         # The judge overlooks one odd name in a long sentence, but what the documents never mention cannot follow.

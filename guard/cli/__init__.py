@@ -13,6 +13,7 @@ from guard.cli.calibrate import calibrate
 from guard.cli.chat import chat
 from guard.cli.check import check
 from guard.cli.eval import evaluate
+from guard.cli.explain import explain
 from guard.cli.record import record
 from guard.cli.score import score
 from guard.cli.serve import serve
@@ -28,6 +29,7 @@ app = typer.Typer(
 COMMANDS: dict[str, Callable[..., None]] = {
     "ask": ask,
     "chat": chat,
+    "explain": explain,
     "score": score,
     "record": record,
     "calibrate": calibrate,

@@ -43,7 +43,7 @@ def calibrate(
     start = load_profile(start_from).markers if start_from else shipped_lookup()
     # The policy may name the very profile that is about to be written.
     guard = guard_with_working_judge(load_policy(policy).model_copy(update={"profile": None}))
-    records = labelled_records(file)
+    records = labelled_records(file, LabelledRecord)
     source = provenance(records, guard.policy)
 
     if guard.policy.sampling.max_samples and not (source.setup.max_samples or source.setup.panel):

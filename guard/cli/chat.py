@@ -3,11 +3,10 @@
 import sys
 
 from guard._errors import InputError, ModelError
-from guard.cli.ask import ApiBaseOption, ModelOption, SystemOption, guarded_reply
 from guard.cli.display import show
 from guard.cli.judge import guard_with_working_judge
+from guard.cli.models import ApiBaseOption, ModelOption, SystemOption, calling
 from guard.cli.terminal import PolicyOption, ProfileOption, report_error
-from guard.sampling.models import DEFAULT_MODEL
 
 _WELCOME = """Ask anything. /new starts a new conversation, and /quit or Ctrl-D leaves. To see all three actions, try:
   Who is the president?   (then say which)
@@ -16,7 +15,7 @@ _WELCOME = """Ask anything. /new starts a new conversation, and /quit or Ctrl-D 
 
 
 def chat(
-    model: ModelOption = DEFAULT_MODEL,
+    model: ModelOption = None,
     api_base: ApiBaseOption = None,
     system: SystemOption = None,
     policy: PolicyOption = "balanced",
@@ -36,7 +35,8 @@ def chat(
             text = dict(zip("123", readings, strict=False)).get(line, line)
             asked = [*history, {"role": "user", "content": text}]
             try:
-                reply = guarded_reply(guard, asked, model, api_base)
+                with calling(model, api_base) as params:
+                    reply = guard.ask(asked, model, **params)
             except (InputError, ModelError) as error:
                 report_error(str(error))
                 continue

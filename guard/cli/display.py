@@ -9,7 +9,7 @@ from guard.policy.editing import doubtful
 from guard.text.controls import printable
 
 _COLOURS = {"forward": "green", "abstain": "red", "clarify": "yellow"}
-_BAR_WIDTH = 20
+BAR_WIDTH = 20
 
 
 def show(reply: Reply) -> None:
@@ -56,10 +56,10 @@ def _decision(verdict: Verdict) -> Text:
 
 def _bars(verdict: Verdict) -> Table:
     table = Table.grid(padding=(0, 1), expand=True)
-    table.add_column(width=_BAR_WIDTH, style="cyan")
+    table.add_column(width=BAR_WIDTH, style="cyan")
     table.add_column(justify="right")
     table.add_column(no_wrap=True, overflow="ellipsis", ratio=1)
     for meaning in verdict.meanings:
-        bar = "█" * max(1, round(meaning.probability * _BAR_WIDTH))
+        bar = "█" * max(1, round(meaning.probability * BAR_WIDTH))
         table.add_row(bar, str(meaning.count), Text(printable(" ".join((meaning.text or "").split()))))
     return table

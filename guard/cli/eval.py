@@ -13,7 +13,7 @@ from guard.calibration.scorer import Scorer, live_setup
 from guard.cli.judge import guard_with_working_judge
 from guard.cli.reading import labelled_records, worked
 from guard.cli.terminal import PolicyOption, ProfileOption, print_table, warn
-from guard.evaluation.labels import LabelledRecord
+from guard.evaluation.paraphrased import ParaphrasedRecord
 from guard.policy.loading import load_policy
 from guard.signals import ON_REQUEST
 from guard.text.controls import printable
@@ -21,8 +21,8 @@ from guard.text.controls import printable
 if TYPE_CHECKING:
     from guard.evaluation.summary import Outcome
 
-# These judge no pair that a verdict does not need anyway.
-_FREE_SIGNALS = ("lexical_similarity", "semantic_density")
+# These judge few pairs, or none, that a verdict does not need anyway.
+_FREE_SIGNALS = ("lexical_similarity", "semantic_density", "grounding")
 
 
 def evaluate(
@@ -38,6 +38,7 @@ def evaluate(
     """Measure how well each signal, and the policy, do on labelled records."""
     from guard.evaluation import report as page
     from guard.evaluation import wording
+    from guard.evaluation.splits import split_of
     from guard.evaluation.summary import Outcome, summarise
 
     if report:
@@ -48,9 +49,9 @@ def evaluate(
     on_error = "forward" if loaded.on_error == "forward" else "abstain"
     guard = guard_with_working_judge(loaded.model_copy(update={"on_error": on_error}), profile)
     thorough = guard_with_working_judge(guard.policy.model_copy(update={"signals": signals}), profile)
-    records = labelled_records(file)
+    records = labelled_records(file, ParaphrasedRecord)
 
-    def judged(record: LabelledRecord) -> Outcome | None:
+    def judged(record: ParaphrasedRecord) -> Outcome | None:
         label = record.label(guard._cases.judge)
         if label is None:
             return None
@@ -59,6 +60,7 @@ def evaluate(
             guard._cases.replay(record.recording, as_live=True),
             thorough._cases.replay(record.recording, as_live=False),
             label,
+            split_of(record, guard._cases.judge),
         )
 
     outcomes = [outcome for outcome in worked(records, "Scoring", judged) if outcome]
@@ -72,6 +74,11 @@ def evaluate(
         print_table(*wording.signal_table(summary))
         print()
         print_table(*wording.policy_table(summary))
+        if summary.wording:
+            print(f"\n{wording.paraphrases_read(summary.wording)}")
+            for table in wording.split_tables(summary.wording):
+                print()
+                print_table(*table)
     if report:
         print(printable(f"Wrote {report}."), file=sys.stderr)
     for note in notes:

@@ -18,6 +18,7 @@ from guard.evaluation.records import Line, lines
 _AT_ONCE = 8
 
 _Item = TypeVar("_Item")
+_Record = TypeVar("_Record", bound=LabelledRecord)
 _Result = TypeVar("_Result")
 
 
@@ -46,12 +47,12 @@ def in_order(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterat
         yield from (future.result() for future in started)
 
 
-def labelled_records(file: str) -> list[LabelledRecord]:
+def labelled_records(file: str, kind: type[_Record]) -> list[_Record]:
     """All are read before any work is done. Figures from only a part of the file would mislead."""
     records = []
     for line in each_line(file):
         try:
-            record = line.record(LabelledRecord)
+            record = line.record(kind)
         except InputError as error:
             raise InputError(f"{file}, line {line.number}: {error}") from None
         records.append(record if record.id is not None else record.model_copy(update={"id": line.number}))
@@ -60,8 +61,8 @@ def labelled_records(file: str) -> list[LabelledRecord]:
     return records
 
 
-def worked(records: Sequence[LabelledRecord], doing: str, work: Callable[[LabelledRecord], _Result]) -> list[_Result]:
-    def named(record: LabelledRecord) -> _Result:
+def worked(records: Sequence[_Record], doing: str, work: Callable[[_Record], _Result]) -> list[_Result]:
+    def named(record: _Record) -> _Result:
         try:
             return work(record)
         except (InputError, AssessmentError) as error:

@@ -14,13 +14,13 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from guard._errors import GuardError, InputError
 from guard._limits import MAX_SAMPLES
-from guard.cli.ask import explain_failure
+from guard.cli.models import failure_in_words
 from guard.cli.terminal import PolicyOption, report_error
 from guard.policy.loading import load_policy
 from guard.recording.budget import Budget
 from guard.recording.calls import CallError
 from guard.recording.output import Output, check_target, locked
-from guard.recording.prices import ANSWER_TOKENS, estimate
+from guard.recording.prices import ANSWER_TOKENS, dollars, estimate
 from guard.recording.questions import Question, QuestionList, read_questions
 from guard.recording.resuming import remaining
 from guard.recording.run import Outcome, Run
@@ -55,7 +55,7 @@ def record(
         raise InputError("--max-cost is not a number. Give dollars, such as 2.50.")
     loaded = load_policy(policy)
     sampling = loaded.sampling if samples is None else loaded.sampling.model_copy(update={"max_samples": samples})
-    settings = Settings(model, sampling, loaded.judge, api_base, system, grader)
+    settings = Settings(model, sampling, loaded.judge, api_base, system, grader, loaded.wanted_signals)
     listed = read_questions(file)
     check_target(out, file)
     if only_estimate:
@@ -91,7 +91,7 @@ def _plan(listed: QuestionList, settings: Settings, out: Path, cap: float | None
     unpriced = " and ".join(map(repr, cost.unpriced))
     if unpriced and cap is not None:
         raise InputError(f"The price of {unpriced} is unknown, so --max-cost cannot be kept. Leave it out to go on.")
-    price = f"about {_dollars(cost.usd)} at {ANSWER_TOKENS} tokens an answer" if cost.usd else "at no charge"
+    price = f"about {dollars(cost.usd)} at {ANSWER_TOKENS} tokens an answer" if cost.usd else "at no charge"
     if unpriced:
         price = (f"{price}, without" if cost.usd else "from") + f" {unpriced}, whose price is unknown"
     _say(f"Estimate: {cost.answers:,} answers to {len(left):,} questions, {price}.")
@@ -117,7 +117,7 @@ def _record(
             counts.update(written=1, lost=sum(answers.count(None) for answers in drawn))
         if progress.disable and (done := counts["written"] + counts["failed"]) % max(10, len(left) // 10) == 0:
             _say(f"{done:,} of {len(left):,} questions asked.")
-        progress.update(bar, advance=1, description=f"Recording, {_dollars(budget.spent)}" if budget.spent else None)
+        progress.update(bar, advance=1, description=f"Recording, {dollars(budget.spent)}" if budget.spent else None)
 
     try:
         with progress:
@@ -127,7 +127,7 @@ def _record(
         raise typer.Exit(130) from None
     finally:
         labels = ", ".join(f"{counts[label]:,} {label}" for label in ("right", "wrong", "unlabelled"))
-        spent = f" Spent {_dollars(budget.spent)}." if budget.spent else ""
+        spent = f" Spent {dollars(budget.spent)}." if budget.spent else ""
         _say(f"Recorded {counts['written']:,} of {len(left):,} questions: {labels}.{spent}")
     if counts["lost"]:
         _say(f"warning: {counts['lost']:,} samples failed or came from a cache, and are written as null.")
@@ -142,13 +142,8 @@ def _record(
 def _cause(error: Exception) -> str:
     if isinstance(error, CallError):
         known = isinstance(error.cause, GuardError)
-        return str(error.cause) if known else explain_failure(error.cause, error.model, error.api_base)
+        return str(error.cause) if known else failure_in_words(error.cause, error.model, error.api_base)
     return str(error) if isinstance(error, GuardError) else repr(error)
-
-
-def _dollars(usd: float) -> str:
-    """Two digits at least, so that a small sum does not read as nothing."""
-    return f"${usd:,.{max(2, 1 - math.floor(math.log10(usd)))}f}"
 
 
 def _say(message: str) -> None:

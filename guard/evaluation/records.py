@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, BinaryIO, Self, TypeVar
 
@@ -26,6 +26,7 @@ class Record(BaseModel):
     answer: Answer
     samples: list[Answer | None] | None = None
     panel: dict[str, list[Answer | None] | Answer] | None = None
+    blank_answers: list[Answer | None] | None = None
     context: str | list[str] | None = None
     model: str | None = None
     sampling: dict[str, Any] | None = None
@@ -33,7 +34,7 @@ class Record(BaseModel):
     @model_validator(mode="after")
     def _has_a_prompt(self) -> Self:
         if self.question is None and not self.messages:
-            raise ValueError("has neither 'question' nor 'messages'")
+            raise ValueError("has neither 'question' nor 'messages'. Add one")
         return self
 
     @property
@@ -42,13 +43,12 @@ class Record(BaseModel):
 
     @property
     def answers(self) -> list[Answer]:
-        """The samples; a null stands for one that failed, and counts as an empty one."""
-        return [sample or Answer(text="") for sample in self.samples or ()]
+        return as_drawn(self.samples)
 
     @property
     def panel_answers(self) -> dict[str, list[Answer]]:
         listed = {name: given if isinstance(given, list) else [given] for name, given in (self.panel or {}).items()}
-        return {name: [answer or Answer(text="") for answer in answers] for name, answers in listed.items() if answers}
+        return {name: as_drawn(answers) for name, answers in listed.items() if answers}
 
     @property
     def temperature(self) -> float | None:
@@ -58,7 +58,13 @@ class Record(BaseModel):
     @property
     def recording(self) -> Recording:
         prompt, served = Prompt.of(self.prompt, self.context), as_answer(self.answer)
-        return Recording(prompt, served, self.answers, self.panel_answers, self.model, self.temperature)
+        blank = as_drawn(self.blank_answers)
+        return Recording(prompt, served, self.answers, self.panel_answers, self.model, self.temperature, blank)
+
+
+def as_drawn(answers: Sequence[Answer | None] | None) -> list[Answer]:
+    """A null stands for an answer that failed, and counts as an empty one."""
+    return [answer or Answer(text="") for answer in answers or ()]
 
 
 _Record = TypeVar("_Record", bound=Record)
@@ -106,7 +112,7 @@ def _explain(problem: Any) -> str:
     if problem["type"] == "missing":
         return f"the record has no {key!r}. Add it."
     if problem["type"] == "value_error":
-        return f"the record {problem['ctx']['error']}. Add one."
+        return f"the record {problem['ctx']['error']}."
     if problem["loc"][:1] == ("panel",):
         return "'panel' should map each model's name to a list of its answers."
     if problem["type"].startswith("bool"):

@@ -49,6 +49,8 @@ def report(name: str, guard: Guard, summary: Summary, outcomes: Sequence[Outcome
         signal_table=wording.signal_table(summary),
         meanings=wording.SIGNAL_MEANINGS,
         marker_table=wording.observed_table(outcomes, profile.markers if profile and profile.lookup.helps else None),
+        paraphrases=summary.wording and wording.paraphrases_read(summary.wording),
+        split_tables=wording.split_tables(summary.wording) if summary.wording else [],
         mistakes=[_mistake(confidence, outcome) for confidence, outcome in mistakes],
     )
 

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from guard._verdict import Verdict
 from guard.evaluation.labels import LabelledRecord
 from guard.evaluation.metrics import auroc, ece
+from guard.evaluation.splits import RecordSplit, WordingSummary, summarise_wordings
 from guard.signals import DOUBTS
 
 
@@ -21,6 +22,7 @@ class Outcome:
     thorough: Verdict
     """From all the recorded samples, and with the further signals."""
     correct: bool
+    wording: RecordSplit | None = None
 
     @property
     def action(self) -> str:
@@ -55,6 +57,8 @@ class Summary(BaseModel):
     calibrated: bool
     signals: dict[str, SignalScore]
     policy: PolicyScore
+    wording: WordingSummary | None
+    """Null unless records carry paraphrases."""
 
 
 def summarise(outcomes: Sequence[Outcome], unlabelled: int) -> Summary:
@@ -69,12 +73,14 @@ def summarise(outcomes: Sequence[Outcome], unlabelled: int) -> Summary:
     varied = {name: pairs for name, pairs in by_signal.items() if name == "confidence" or len(dict(pairs)) > 1}
     scores = {name: _signal_score(name, *zip(*pairs, strict=True)) for name, pairs in varied.items()}
     ranked = sorted(scores.items(), key=lambda item: (item[0] != "confidence", -(item[1].auroc or 0), item[0]))
+    splits = [(outcome.wording, outcome.correct) for outcome in outcomes if outcome.wording]
     return Summary(
         records=len(outcomes) + unlabelled,
         unlabelled=unlabelled,
         calibrated=any(outcome.verdict.calibrated for outcome in outcomes),
         signals=dict(ranked),
         policy=_policy_score(outcomes),
+        wording=summarise_wordings(splits) if splits else None,
     )
 
 

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from guard.calibration.profile import Guarantee
-from guard.evaluation.summary import Outcome, Summary
+from guard.evaluation.splits import PARTS, PartScore, WordingSummary
+from guard.evaluation.summary import Outcome, SignalScore, Summary
 from guard.text.markers import Lookup, shipped_lookup
 
 NO_MARKER = "(no marker)"
@@ -20,6 +21,7 @@ SIGNAL_MEANINGS = {
     "dissent": "how many different rivals it has",
     "refusal_rate": "samples that decline",
     "panel_agreement": "other models' answers that mean the same",
+    "grounding": "how far it changes when the image is blanked",
     "perplexity": "the model's surprise at its own words",
 }
 _MOST_MARKERS = 30
@@ -65,13 +67,32 @@ def signal_table(summary: Summary) -> Table:
         (
             name,
             f"{score.answers:,}",
-            "n/a" if score.auroc is None else f"{score.auroc:.3f}",
-            "{:.2f} to {:.2f}".format(*score.auroc_interval) if score.auroc_interval else "n/a",
+            *_ranking(score),
             f"{score.ece:.3f}",
         )
         for name, score in summary.signals.items()
     ]
     return Table(("Signal", "Answers", "AUROC", "95% interval", "ECE"), rows)
+
+
+def paraphrases_read(summary: WordingSummary) -> str:
+    return (
+        f"{summary.dropped:,} of {summary.paraphrases:,} paraphrases were dropped for changing the question. "
+        f"{summary.records:,} records have enough answers left to split their entropy."
+    )
+
+
+def split_tables(summary: WordingSummary) -> list[Table]:
+    parts = [
+        (PARTS[name], *map(_figure, (part.mean, part.mean_right, part.mean_wrong)), *_ranking(part))
+        for name, part in summary.parts.items()
+    ]
+    outcomes = [
+        (name.replace("_", " ").capitalize(), f"{own.records:,}", percent(own.wrong))
+        for name, own in summary.outcomes.items()
+    ]
+    header = ("Nats", "Mean", "Right", "Wrong", "AUROC", "95% interval")
+    return [Table(header, parts), Table(("Wording as a cause", "Records", "Wrong"), outcomes)] if parts else []
 
 
 def learned_table(lookup: Lookup, counts: Mapping[str, int]) -> Table:
@@ -93,6 +114,14 @@ def observed_table(outcomes: Sequence[Outcome], learned: Lookup | None) -> Table
     width = 4 if learned else 3
     rows = [(*row[:width], share) for row, share in zip(table.rows, shares, strict=True)]
     return Table((*table.header[:width], "Right here"), rows)
+
+
+def _figure(value: float | None) -> str:
+    return "n/a" if value is None else f"{value:.3f}"
+
+
+def _ranking(score: SignalScore | PartScore) -> tuple[str, str]:
+    return _figure(score.auroc), "{:.2f} to {:.2f}".format(*score.auroc_interval) if score.auroc_interval else "n/a"
 
 
 def _by_people(phrase: str) -> str:

@@ -1,26 +1,47 @@
 """Grouping statements by meaning."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from guard.meaning.cascade import Cascade
 from guard.meaning.statement import Statement
 
+# As many as there can be wordings or readings with an answer of their own.
+_LEADING = 5
+
 
 def cluster(statements: Sequence[Statement], cascade: Cascade) -> list[list[Statement]]:
-    """Each statement joins the first cluster whose first member it means the same as, and no member conflicts with.
+    """Two statements mean the same when each entails the other.
 
-    Only the first member is put to the judge, so the pairs grow with the count of statements and not with its square.
     The first statement is the served answer. The others are rivals, on which no confidence rests, so two of them are
     judged only if they are much alike.
+    """
+    return _grouped(statements, cascade, lambda pairs: [relation.same for relation in cascade.relate(pairs)], 1)
+
+
+def cluster_loosely(statements: Sequence[Statement], cascade: Cascade) -> list[list[Statement]]:
+    """One may say more than the other, as answers to different wordings do. The commonest must come first."""
+    return _grouped(statements, cascade, cascade.either_way, _LEADING)
+
+
+def _grouped(
+    statements: Sequence[Statement],
+    cascade: Cascade,
+    agree: Callable[[list[tuple[Statement, Statement]]], list[bool]],
+    leading: int,
+) -> list[list[Statement]]:
+    """Each statement joins the first cluster whose first member it agrees with, and no member conflicts with.
+
+    Only the first member is put to the judge, so the pairs grow with the count of statements and not with its square.
+    After the `leading` clusters, it is set only against statements that are much like it.
     """
     clusters: list[list[Statement]] = []
     remaining = list(statements)
     while remaining:
         leader, *rest = remaining
-        pairs = [(leader, other) for other in rest if not clusters or cascade.much_alike(leader, other)]
+        pairs = [(leader, other) for other in rest if len(clusters) < leading or cascade.much_alike(leader, other)]
         members = [leader]
-        for (_, other), relation in zip(pairs, cascade.relate(pairs), strict=True):
-            if relation.same and not any(cascade.conflict(member, other) for member in members[1:]):
+        for (_, other), agrees in zip(pairs, agree(pairs), strict=True):
+            if agrees and not any(cascade.conflict(member, other) for member in members[1:]):
                 members.append(other)
         clusters.append(members)
         remaining = [statement for statement in rest if statement not in members]

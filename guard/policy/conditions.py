@@ -34,6 +34,7 @@ _THRESHOLDS = {
     "verbal_confidence_below": _Threshold("verbal confidence", "below", lambda verdict: verdict.verbal_confidence),
     "underspecified_above": _Threshold("underspecification", "above", _underspecification),
     "support_below": _Threshold("a sentence's support from the context", "below", _lowest_support),
+    "grounding_below": _Threshold("grounding in the image", "below", lambda verdict: verdict.signals.get("grounding")),
 }
 
 
@@ -47,8 +48,8 @@ def holds(when: When, verdict: Verdict) -> bool:
 
 
 def needs_no_confidence(when: When) -> bool:
-    """An answer that could not be assessed may have a support all the same, and its request a score."""
-    return when.support_below is not None or when.underspecified_above is not None
+    """An answer that could not be assessed may have a support or a grounding all the same, and its request a score."""
+    return any(limit is not None for limit in (when.support_below, when.grounding_below, when.underspecified_above))
 
 
 def in_words(when: When) -> str:

@@ -29,6 +29,8 @@ def describe(policy: Policy) -> list[str]:
         lines.append(f"Also sends each prompt to {names}, for {sampling.panel_samples} answers from each.")
     if policy.probe.enabled and any(rule.when.underspecified_above is not None for rule in policy.rules):
         lines.append(f"Asks {policy.probe.model or 'the model'} for the readings of a request that looks vague.")
+    if "grounding" in policy.wanted_signals:
+        lines.append("Asks a question about an image again with the image blanked, to see whether the answer changes.")
     if policy.assess_fraction < 1:
         lines.append(f"Assesses {policy.assess_fraction:.0%} of requests, and forwards the rest unassessed.")
     if policy.mode == "observe":

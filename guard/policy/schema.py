@@ -22,7 +22,7 @@ def _one_or_more(choices: Any) -> WithJsonSchema:
     return WithJsonSchema({"anyOf": [one, {"type": "array", "items": one, "minItems": 1}]})
 
 
-Estimator: TypeAlias = Literal["graph_entropy", "kernel_entropy", "semantic_density", "lexical_similarity"]
+Estimator: TypeAlias = Literal["graph_entropy", "kernel_entropy", "semantic_density", "lexical_similarity", "grounding"]
 
 _AnyCase = BeforeValidator(_lower)
 _Share: TypeAlias = Annotated[float, Field(ge=0, le=1)]
@@ -48,6 +48,8 @@ class When(Section):
     """How surely the request leaves something out: by the probe, or where none can run, by its words."""
     support_below: _Share | None = None
     """The support from the context of the least supported sentence."""
+    grounding_below: _Share | None = None
+    """How far the answer changes when the request's image is blanked. Naming it turns that signal on."""
     field_below: Annotated[Mapping[_Pointer, _Share], Field(min_length=1)] | None = None
     """Confidence by JSON Pointer into a JSON answer or a tool call's arguments."""
     kind: _Kinds | None = None
@@ -163,7 +165,7 @@ class Policy(Section):
     profile: Annotated[str, Field(min_length=1)] | None = None
     """A file that `guard calibrate` wrote, relative to this one."""
     signals: tuple[Annotated[Estimator, _AnyCase], ...] = ()
-    """Further figures to work out for each verdict. Most of them need many more pairs judged."""
+    """Further figures to work out for each verdict. They cost more judged pairs, or for grounding more answers."""
     mode: Annotated[Literal["enforce", "observe"], _AnyCase] = "enforce"
     """observe never changes a reply, and reports in `would` what the rules would have done."""
     background: bool = False
@@ -180,6 +182,12 @@ class Policy(Section):
     """Keep a withheld answer and its samples in the serialised verdict."""
     log_text: bool = False
     """Put the question and the answer in the log."""
+
+    @property
+    def wanted_signals(self) -> tuple[Estimator, ...]:
+        """Those of `signals`, and any that a rule reads."""
+        read = any(rule.when.grounding_below is not None for rule in self.rules)
+        return (*self.signals, "grounding") if read and "grounding" not in self.signals else self.signals
 
     @model_validator(mode="after")
     def _background_changes_nothing(self) -> Self:

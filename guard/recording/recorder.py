@@ -14,6 +14,7 @@ from guard.policy.schema import Panelist
 from guard.recording.calls import Calls, Route
 from guard.recording.questions import Question
 from guard.recording.settings import Settings
+from guard.sampling.grounding import blank_count, blank_params
 from guard.sampling.panel import panel_params
 
 
@@ -29,8 +30,10 @@ def record_of(question: Question, settings: Settings, calls: Calls) -> dict[str,
     correct = _label(question, answer, settings, own, calls)
     sampling = settings.sampling
     panel = [Route(panelist.model, panel_params(panelist, own.source, messages)) for panelist in sampling.panel]
-    wanted = [(own, sampling.max_samples), *((route, sampling.panel_samples) for route in panel)]
-    samples, *theirs = ([written(sample) for sample in drawn] for drawn in calls.samples(wanted, served))
+    blanked = Route(settings.model, blank_params(own.params, messages))
+    wanted = [(own, sampling.max_samples), (blanked, blank_count(settings.signals, Prompt.of(messages)))]
+    wanted += [(route, sampling.panel_samples) for route in panel]
+    samples, blank, *theirs = ([written(sample) for sample in drawn] for drawn in calls.samples(wanted, served))
     record = {
         "id": question.id,
         "question": question.question,
@@ -38,6 +41,7 @@ def record_of(question: Question, settings: Settings, calls: Calls) -> dict[str,
         "answer": written(answer),
         "samples": samples,
         "panel": {route.model: answers for route, answers in zip(panel, theirs, strict=True)} or None,
+        "blank_answers": blank or None,
         "context": question.context,
         "gold": question.gold,
         "correct": correct,

@@ -15,6 +15,7 @@ class Settings:
     api_base: str | None = None
     system: str | None = None
     grader: str | None = None
+    signals: tuple[str, ...] = ()
 
     @property
     def recorded_sampling(self) -> dict[str, Any]:

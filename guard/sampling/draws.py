@@ -1,11 +1,13 @@
-"""All that is drawn for one request: its own model's samples, each panelist's answers, and the probe's."""
+"""All that is drawn for one request: samples, each panelist's answers, those with blanked images, and the probe's."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any, Generic, TypeVar
 
 from guard._meter import Meter
+from guard._prompt import Prompt
 from guard.policy.schema import Policy, Sampling
+from guard.sampling.grounding import blank_count, blank_params
 from guard.sampling.models import ChatModel, chat_model, source_of
 from guard.sampling.panel import connection_to, panel_params
 from guard.sampling.params import asking
@@ -19,16 +21,17 @@ _Pool = TypeVar("_Pool", ThreadPool, TaskPool)
 class _Draws(Generic[_Pool]):
     _pool: Callable[[Source[Any], Sampling, Meter], _Pool]
 
-    def __init__(
-        self, source: Source[Any], messages: Sequence[Mapping[str, Any]], policy: Policy, meter: Meter
-    ) -> None:
+    def __init__(self, source: Source[Any], prompt: Prompt, policy: Policy, meter: Meter) -> None:
         self._source, self._policy, self._meter = source, policy, meter
         self._pools: list[_Pool] = []
         self._own: _Pool = self._open(source)
         self._panel: list[_Pool] = [
-            self._open(self._other(panelist.model, panel_params(panelist, source, messages)))
+            self._open(self._other(panelist.model, panel_params(panelist, source, prompt.messages)))
             for panelist in policy.sampling.panel
         ]
+        self._blank: list[tuple[_Pool, int]] = []
+        if count := blank_count(policy.wanted_signals, prompt):
+            self._blank = [(self._open(replace(source, params=blank_params(source.params, prompt.messages))), count)]
         self._asked: dict[str, list[_Pool]] = {}
 
     def request(self, wish: Draw | Ask) -> list[tuple[_Pool, int]]:
@@ -36,6 +39,7 @@ class _Draws(Generic[_Pool]):
         wanted: list[tuple[_Pool, int]]
         if isinstance(wish, Draw):
             wanted = [(self._own, wish.total)] + [(pool, self._policy.sampling.panel_samples) for pool in self._panel]
+            wanted += self._blank
         else:
             # Each choice of one request asks the same.
             if repr(wish) not in self._asked:
@@ -44,6 +48,14 @@ class _Draws(Generic[_Pool]):
         for pool, count in wanted:
             pool.request(count)
         return wanted
+
+    def _together(self, wish: Draw | Ask, found: list[Drawn]) -> Drawn:
+        """`found` is in the order of `request`."""
+        if isinstance(wish, Ask):
+            return Drawn(parts=tuple(found))
+        own, *others = found
+        blank = others.pop() if self._blank else None
+        return replace(own, parts=tuple(others), blank=blank)
 
     def _probing(self, conversation: Conversation) -> Source[Any]:
         if apart := self._policy.probe.apart:
@@ -69,7 +81,7 @@ class ThreadDraws(_Draws[ThreadPool]):
     _pool = ThreadPool
 
     def collect(self, wish: Draw | Ask) -> Drawn:
-        return _together(wish, [pool.collect(count) for pool, count in self.request(wish)])
+        return self._together(wish, [pool.collect(count) for pool, count in self.request(wish)])
 
     def _send(self, chat: ChatModel) -> Any:
         return chat.complete
@@ -79,7 +91,7 @@ class TaskDraws(_Draws[TaskPool]):
     _pool = TaskPool
 
     async def collect(self, wish: Draw | Ask) -> Drawn:
-        return _together(wish, [await pool.collect(count) for pool, count in self.request(wish)])
+        return self._together(wish, [await pool.collect(count) for pool, count in self.request(wish)])
 
     async def cancel(self) -> None:
         for pool in self._pools:
@@ -87,7 +99,3 @@ class TaskDraws(_Draws[TaskPool]):
 
     def _send(self, chat: ChatModel) -> Any:
         return chat.acomplete
-
-
-def _together(wish: Draw | Ask, found: list[Drawn]) -> Drawn:
-    return replace(found[0], parts=tuple(found[1:])) if isinstance(wish, Draw) else Drawn(parts=tuple(found))

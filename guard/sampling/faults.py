@@ -7,6 +7,8 @@ from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from typing import Any
 
+from guard._errors import InputError
+
 _OPTIONAL = ("temperature", "logprobs", "top_logprobs", "store", "stream_options")
 
 
@@ -53,6 +55,8 @@ def refused_parameters(error: BaseException, sent: Mapping[str, Any]) -> set[str
 
 def describe(error: BaseException) -> str:
     """The cause without the provider's message, which may quote the prompt or a key."""
+    if isinstance(error, InputError):  # Our own quote neither.
+        return str(error).partition(". ")[0].rstrip(".")
     status = status_of(error)
     return type(error).__name__ + (f", HTTP {status}" if status and not _is_named(error, "Timeout|Connect") else "")
 

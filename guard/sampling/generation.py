@@ -1,6 +1,8 @@
 """Batched decoding. Unlike `model.generate`, it reads the prompt once and drops each answer as it ends."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import torch
@@ -18,20 +20,24 @@ class Row:
 
 
 def generate(
-    model: Any, prompt: list[int], end_tokens: set[int], limit: int, options: Options, deadline: Deadline | None
+    model: Any,
+    first_step: Callable[..., Any],
+    end_tokens: set[int],
+    limit: int,
+    options: Options,
+    deadline: Deadline | None,
 ) -> list[Row]:
     """`options.n` continuations of at most `limit` tokens. At the deadline, those that have ended."""
     # A generator of our own leaves the app's global seed alone, and is not fixed by it.
     generator = torch.Generator()
     generator.seed() if options.seed is None else generator.manual_seed(options.seed)
     rows = [Row() for _ in range(options.n)]
-    active, cache = rows, None
-    inputs = torch.tensor([prompt], device=model.device)
+    active, forward = rows, first_step
     with torch.inference_mode():
         for step in range(limit):
             if deadline and deadline.over:
                 return [row for row in rows if row.finished]
-            output = model(input_ids=inputs, cache=cache, use_cache=True, logits_to_keep=1)
+            output = forward(use_cache=True, logits_to_keep=1)
             cache = output.cache
             logprobs = output.logits[:, -1].float().log_softmax(-1).cpu().expand(len(active), -1)
             chosen = _choose(logprobs, options, generator)
@@ -44,7 +50,8 @@ def generate(
                 break
             if step == 0 or len(keep) < len(active):
                 cache.reorder_cache(torch.tensor([0] * len(keep) if step == 0 else keep, device=model.device))
-            active, inputs = [active[index] for index in keep], chosen[keep].to(model.device)
+            active = [active[index] for index in keep]
+            forward = partial(model, input_ids=chosen[keep].to(model.device), cache=cache)
     return rows
 
 

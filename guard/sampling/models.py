@@ -8,7 +8,8 @@ from typing import Any, Protocol
 from guard._answer import Completion
 from guard._errors import InputError
 from guard._meter import Deadline
-from guard.sampling.local import LocalModel
+from guard.images.parts import images_in
+from guard.sampling.local import VISION_MODEL, LocalModel
 from guard.sampling.remote import RemoteModel
 from guard.sampling.source import Source
 
@@ -29,8 +30,11 @@ class ChatModel(Protocol):
     async def acomplete(self, params: Mapping[str, Any], deadline: Deadline | None = None) -> Completion: ...
 
 
-def chat_model(name: str | None) -> ChatModel:
-    name = name or DEFAULT_MODEL
+def default_model(messages: object) -> str:
+    return VISION_MODEL if images_in(messages) else DEFAULT_MODEL
+
+
+def chat_model(name: str) -> ChatModel:
     if not name.startswith("local/"):
         return RemoteModel(name)
     with _lock:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from guard.images.parts import in_chat_form
 from guard.policy.schema import Panelist
 from guard.sampling.params import provider_runs_tools
 from guard.sampling.providers import provider_of
@@ -15,7 +16,7 @@ _PORTABLE = ("max_tokens", "max_completion_tokens", "stop", "response_format", "
 
 def panel_params(panelist: Panelist, source: Source[Any], messages: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
     """LiteLLM's arguments for putting the caller's request to a panelist."""
-    params: dict[str, Any] = {"messages": list(messages)}
+    params: dict[str, Any] = {"messages": list(map(in_chat_form, messages))}
     if (
         "messages" in source.params
         and provider_of(panelist.model) != "local"

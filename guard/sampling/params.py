@@ -9,8 +9,9 @@ _CALLERS_OWN = frozenset({"n", "best_of", "stream", "stream_options", "temperatu
 _NESTED = frozenset(
     {"extra_body", "sampling_params", "options", "generation_config", "generationConfig", "model_kwargs"}
 )
+_ENDING = frozenset({"max_tokens", "max_completion_tokens", "max_output_tokens", "stop"})
 # These shape the answer to the caller's own request, or bring its history.
-_SHAPING = frozenset(
+_SHAPING = _ENDING | frozenset(
     {
         "tools",
         "tool_choice",
@@ -20,8 +21,8 @@ _SHAPING = frozenset(
         "web_search_options",
         "max_tool_calls",
     }
-    | {"response_format", "text", "stop", "logit_bias", "logprobs", "top_logprobs", "modalities", "audio"}
-    | {"max_tokens", "max_completion_tokens", "max_output_tokens", "guided_json", "guided_choice", "structured_outputs"}
+    | {"response_format", "text", "logit_bias", "logprobs", "top_logprobs", "modalities", "audio"}
+    | {"guided_json", "guided_choice", "structured_outputs"}
     | {"instructions", "prompt", "previous_response_id"}
 )
 _HEADERS = frozenset({"extra_headers", "headers", "default_headers"})
@@ -39,6 +40,11 @@ def asking(params: Mapping[str, Any], conversation: Sequence[Mapping[str, Any]])
     if isinstance(kept.get("extra_body"), Mapping):
         kept["extra_body"] = {name: value for name, value in kept["extra_body"].items() if name not in _SHAPING}
     return kept | {"input" if "input" in params else "messages": list(conversation)}
+
+
+def unbounded(params: Mapping[str, Any]) -> dict[str, Any]:
+    """Without the limits that the caller set for a short answer."""
+    return {name: value for name, value in params.items() if name not in _ENDING}
 
 
 def tool_names(params: Mapping[str, Any]) -> tuple[str, ...]:

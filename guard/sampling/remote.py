@@ -7,6 +7,7 @@ from typing import Any
 
 from guard._answer import Completion
 from guard._meter import Deadline
+from guard.sampling.links import refuse_downloads
 
 
 @cache
@@ -29,19 +30,26 @@ class RemoteModel:
 
     def complete(self, params: Mapping[str, Any], deadline: Deadline | None = None) -> Completion:
         """With a deadline the call is the guard's own. Without, it is the caller's, and goes out as given."""
-        return _read(_litellm().completion(model=self.name, **_prepared(params, deadline)))
+        return _read(_litellm().completion(**self._prepared(params, deadline)))
 
     async def acomplete(self, params: Mapping[str, Any], deadline: Deadline | None = None) -> Completion:
         litellm = await asyncio.to_thread(_litellm)  # Its import would stall the event loop for seconds.
-        return _read(await litellm.acompletion(model=self.name, **_prepared(params, deadline)))
+        return _read(await litellm.acompletion(**self._prepared(params, deadline)))
 
-
-def _prepared(params: Mapping[str, Any], deadline: Deadline | None) -> dict[str, Any]:
-    return dict(params) if deadline is None else litellm_attempt(params, deadline)
+    def _prepared(self, params: Mapping[str, Any], deadline: Deadline | None) -> dict[str, Any]:
+        named = {**params, "model": self.name}
+        if deadline is not None:
+            return litellm_attempt(named, deadline)
+        refuse_downloads(named)
+        return named
 
 
 def litellm_attempt(params: Mapping[str, Any], deadline: Deadline) -> dict[str, Any]:
-    """For adapters: LiteLLM's arguments for one try at a sample, with no retry, fallback or cache."""
+    """For adapters: LiteLLM's arguments for one try at a sample, with no retry, fallback or cache.
+
+    Raises InputError if LiteLLM would have to download an image for it.
+    """
+    refuse_downloads(params)
     own_timeout = params.get("timeout")
     timeout = min(deadline.remaining(), own_timeout if isinstance(own_timeout, int | float) else float("inf"))
     return {

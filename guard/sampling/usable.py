@@ -1,7 +1,7 @@
 """Which samples are evidence. One that is missing, cached, empty or cut off never counts as agreement."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from guard._answer import Answer, Completion
@@ -20,27 +20,42 @@ class Usable:
     """Why there are fewer samples than were asked for; empty when there are not."""
     panel: tuple[Answer, ...] = ()
     panel_losses: str = ""
+    blank: tuple[Answer, ...] = ()
+    blank_losses: str = ""
 
     @property
     def gaps(self) -> tuple[str, ...]:
         own = [f"some samples could not be used ({self.losses})"] if self.losses and self.samples else []
         theirs = [f"some of the panel's answers could not be used ({self.panel_losses})"] if self.panel_losses else []
-        return (*own, *theirs)
+        blank = [f"some answers without the image could not be used ({self.blank_losses})"] if self.blank_losses else []
+        return (*own, *theirs, *blank)
 
     @property
     def why_none(self) -> str:
         """Why no sample bears on the answer, should that be so."""
-        return "each took another step" if self.samples else self.losses or self.panel_losses or "none was given"
+        return (
+            "each took another step"
+            if self.samples
+            else self.losses or self.panel_losses or self.blank_losses or "none was given"
+        )
 
 
 def usable(served: Answer, served_id: str | None, drawn: Drawn) -> Usable:
     own, theirs = _of_one_model(served, served_id, drawn), [_of_one_model(served, served_id, d) for d in drawn.parts]
+    blank = _of_one_model(served, served_id, drawn.blank or Drawn())
     return replace(
         own,
-        received=own.received + sum(found.received for found in theirs),
+        received=sum(found.received for found in (own, *theirs, blank)),
+        blank=blank.samples,
+        blank_losses=blank.losses,
         panel=tuple(answer for found in theirs for answer in found.samples),
         panel_losses=", ".join(found.losses for found in theirs if found.losses),
     )
+
+
+def usable_among(answers: Sequence[Answer], served: Answer) -> tuple[Answer, ...]:
+    """Those of some recorded answers that are evidence."""
+    return _of_one_model(served, None, Drawn((Completion(tuple(answers)),))).samples
 
 
 def answers_and_copies(drawn: Drawn, served: Completion) -> Iterator[tuple[Answer, bool]]:

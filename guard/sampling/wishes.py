@@ -1,16 +1,16 @@
 """What the loop asks its driver for, and what it is sent."""
 
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from guard._answer import Completion
 
-Conversation: TypeAlias = list[dict[str, str]]
+Conversation: TypeAlias = list[dict[str, Any]]
 
 
 @dataclass(frozen=True)
 class Draw:
-    """A wish for this many samples in all, and for the panel's answers."""
+    """A wish for this many samples in all, and for the panel's answers and those with the images blanked."""
 
     total: int
 
@@ -33,5 +33,7 @@ class Drawn:
     failures: tuple[str, ...] = ()
     parts: tuple["Drawn", ...] = ()
     """The same for each panelist, or for each conversation."""
+    blank: "Drawn | None" = None
+    """The same for the request with its images blanked."""
     final: bool = False
     """Asking for more is of no use: the time is up, every request failed, or no more were recorded."""

@@ -8,6 +8,7 @@ from guard.signals.density import semantic_density
 from guard.signals.evidence import Evidence
 from guard.signals.fit_to_question import fit_to_question
 from guard.signals.graph import graph_entropy
+from guard.signals.grounding import grounding
 from guard.signals.kernel import kernel_entropy
 from guard.signals.lexical import lexical_similarity
 from guard.signals.panel import panel
@@ -23,7 +24,8 @@ SIGNALS: tuple[Signal, ...] = (agreement, fit_to_question, panel, refusals, toke
 """What confidence is worked out from."""
 
 ON_REQUEST: dict[str, Signal] = {
-    signal.__name__: signal for signal in (graph_entropy, kernel_entropy, lexical_similarity, semantic_density)
+    signal.__name__: signal
+    for signal in (graph_entropy, grounding, kernel_entropy, lexical_similarity, semantic_density)
 }
 
 DOUBTS = frozenset(

@@ -9,7 +9,7 @@ from guard._meter import Meter
 from guard._prompt import Prompt
 from guard.meaning.cascade import Cascade, Relation
 from guard.meaning.comparison import Comparison
-from guard.meaning.grounding import grounding
+from guard.meaning.context import against_context
 from guard.meaning.judge import Entailment, Judge, Pair
 from guard.meaning.prose import ProseComparison
 from guard.meaning.sentencewise import SentenceComparison
@@ -33,6 +33,8 @@ class Evidence:
     meter: Meter
     samples: Sequence[Answer] = ()
     panel: Sequence[Answer] = ()
+    blank: Sequence[Answer] = ()
+    """The model's answers with the request's images blanked."""
     wanted_samples: bool = False
     losses: tuple[str, ...] = ()
     """In words, the samples and panel answers that were asked for and cannot be used."""
@@ -58,6 +60,10 @@ class Evidence:
         """The same claim, with the panel's answers as its samples."""
         return replace(self, samples=self.panel, panel=())
 
+    @cached_property
+    def when_blanked(self) -> "Evidence":
+        return replace(self, samples=self.blank, panel=())
+
     @property
     def panel_compared(self) -> int:
         return self.by_panel.compared if self.panel else 0
@@ -82,9 +88,9 @@ class Evidence:
         return SentenceComparison(self.prompt, self.served, claims, samples, self._bare_cascade)
 
     @cached_property
-    def grounding(self) -> dict[Part, dict[str, float]]:
+    def in_context(self) -> dict[Part, dict[str, float]]:
         """Each claim set against the context; empty without one."""
-        return grounding(self.outline.claims, self.prompt, self._bare_cascade) if self.prompt.context else {}
+        return against_context(self.outline.claims, self.prompt, self._bare_cascade) if self.prompt.context else {}
 
     @cached_property
     def markers(self) -> tuple[str, ...]:

@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 import torch
@@ -24,7 +25,14 @@ def test_each_row_of_a_batch_keeps_its_own_history():
     tokenizer, model = chat_model(MODEL).load()
     prompt = tokenizer("Once upon a time")["input_ids"]
     ends = set(tokenizer(", . the")["input_ids"])
-    rows = generate(model, prompt, ends, 12, Options(messages=[], n=5, temperature=1.5, seed=0), None)
+    rows = generate(
+        model,
+        partial(model, input_ids=torch.tensor([prompt])),
+        ends,
+        12,
+        Options(messages=[], n=5, temperature=1.5, seed=0),
+        None,
+    )
     assert len({len(row.tokens) for row in rows}) > 1
     for row in rows:
         with torch.inference_mode():

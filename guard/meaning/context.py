@@ -32,7 +32,7 @@ _CONNECTIVES = content_words(
 )
 
 
-def grounding(claims: Sequence[Part], prompt: Prompt, cascade: Cascade) -> dict[Part, dict[str, float]]:
+def against_context(claims: Sequence[Part], prompt: Prompt, cascade: Cascade) -> dict[Part, dict[str, float]]:
     """Each claim's features for the fitted models. The judge reads one pair a claim, however long the context."""
     documents = Passages(sentence.text for sentence in sentences(prompt.context))
     # A bare yes or no has no words to look for, and a bare "1932" means something only after its question.

@@ -1,0 +1,1 @@
+"""Why a model is unsure: one experiment for each source of uncertainty."""

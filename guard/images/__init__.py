@@ -1,0 +1,1 @@
+"""Images in a request: finding them, blanking them, and reading them."""
