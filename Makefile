@@ -33,6 +33,9 @@ benchmark: .venv/ready .venv-uqlm/ready
 	$(BIN)/python -m benchmarks.short_answers $(DATA)
 	$(BIN)/python -m benchmarks.long_answers $(DATA)
 	$(BIN)/python -m benchmarks.vagueness $(DATA)
+	$(BIN)/python -m benchmarks.causes
+	$(BIN)/python -m benchmarks.images
+	$(BIN)/guard eval $(DATA)/samples/nq-gpt3.5-sentences.jsonl
 	$(BIN)/python -m benchmarks.cost $(DATA)
 	$(BIN)/python -m benchmarks.proxy
 
