@@ -10,7 +10,7 @@ from guard._meter import Meter
 from guard._prompt import Prompt
 from guard.diagnosis.fidelity import changes
 from guard.diagnosis.inquiry import Inquiry
-from guard.diagnosis.plan import Options
+from guard.diagnosis.plan import Scope
 from guard.meaning.cascade import Cascade
 from guard.meaning.judges import judge_for
 
@@ -18,9 +18,7 @@ from guard.meaning.judges import judge_for
 def explained(fault: str | None, seed: int) -> tuple[Explanation, FaultyModel]:
     model, policy = FaultyModel(fault, seed), load_policy("balanced")
     params = {"messages": model.messages}
-    return Inquiry(
-        Prompt.of(model.messages), model, params, policy, judge_for(policy.judge), Options()
-    ).explain(), model
+    return Inquiry(Prompt.of(model.messages), model, params, policy, judge_for(policy.judge), Scope()).explain(), model
 
 
 def diagnoses(seeds: range) -> str:

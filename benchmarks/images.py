@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from benchmarks.recordings import read, share, table
+from benchmarks.recordings import read, remember_judged_pairs, share, table
 from benchmarks.scenes import COLOURS, Scene, scenes
 from guard import Guard, Verdict
 from guard._recorded import written
@@ -84,6 +84,7 @@ def main() -> None:
     parser.add_argument("--scenes", type=int, default=120)
     parser.add_argument("--seed", type=int, default=1, help="0 was used while building")
     arguments = parser.parse_args()
+    remember_judged_pairs()
     rows, guard = records(arguments.scenes, arguments.seed), Guard({"extends": "balanced", "signals": ["grounding"]})
 
     def verdict(row: dict[str, Any], live: bool) -> Verdict:

@@ -182,7 +182,6 @@ def _reason_to_skip(policy: Policy, source: Source[Any]) -> str | None:
     # The system's generator, since an app that seeds `random` would always skip the same requests.
     if random.SystemRandom().random() >= policy.assess_fraction:
         return "The request fell outside the policy's assess_fraction."
-    repeats = policy.sampling.max_samples or "grounding" in policy.wanted_signals
-    if repeats and source.runs_provider_tools and not policy.sampling.repeat_provider_tools:
+    if policy.repeats_requests and source.runs_provider_tools and not policy.sampling.repeat_provider_tools:
         return "The provider runs tools for this request, so it was not repeated."
     return None

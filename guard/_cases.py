@@ -1,7 +1,7 @@
 """Setting a request up for the loop, replaying a recorded one, and reporting the verdict."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from guard._answer import Answer
@@ -15,7 +15,8 @@ from guard.calibration.profile import Profile, Setup
 from guard.calibration.scorer import Scorer, live_setup
 from guard.meaning.judge import Judge
 from guard.policy.schema import Policy
-from guard.sampling.params import tool_names, wants_structure
+from guard.sampling.grounding import blank_count
+from guard.sampling.params import continues_stored, tool_names, wants_structure
 from guard.sampling.providers import provider_of
 from guard.sampling.source import Source
 from guard.sampling.wishes import Draw, Drawn
@@ -43,12 +44,14 @@ class Cases:
             capable=self._can_probe(source.model or ""),
             live=True,
             tools=tool_names(source.params),
-            hidden_history=any(map(source.params.get, ("previous_response_id", "prompt", "use_previous_response_id"))),
+            hidden_history=continues_stored(source.params),
             structured=wants_structure(source.params),
         )
 
     def recorded(self, recording: Recording, as_live: bool) -> tuple[Case, Drawn]:
         drawn, setup = recording.drawn(self.policy.sampling if as_live else None)
+        if not recording.blank:  # Those that the policy would have drawn are missing.
+            drawn = replace(drawn, blank=Drawn(asked=blank_count(self.policy.wanted_signals, recording.prompt)))
         scorer, meter = self._scorer(recording.model, setup), Meter(_SCORING_DEADLINE_S)
         capable = recording.model is not None and self._can_probe(recording.model)
         return Case(recording.prompt, self.policy, self.judge, meter, scorer, bool(setup.early_stop), capable), drawn

@@ -15,7 +15,7 @@ from guard._recorded import AnswerLike, Panel, Recording, as_answer
 from guard._verdict import Reply, Verdict
 from guard.calibration.profile import Profile, ProfileLike, load_profile
 from guard.diagnosis.explanation import Explanation
-from guard.diagnosis.plan import DEFAULT_ANSWERS, Options
+from guard.diagnosis.plan import DEFAULT_ANSWERS, Scope
 from guard.meaning.judges import judge_for
 from guard.policy.loading import PolicyLike, load_policy
 from guard.policy.schema import Policy
@@ -135,7 +135,7 @@ class Guard:
 
         `paraphrases` and `readings` are tried as they are, in place of those that a model would be asked for.
         """
-        return self._inquiry(messages, model, Options(max_answers, paraphrases, readings), params).explain()
+        return self._inquiry(messages, model, Scope(max_answers, paraphrases, readings), params).explain()
 
     async def aexplain(
         self,
@@ -147,17 +147,17 @@ class Guard:
         readings: Sequence[str] = (),
         **params: Any,
     ) -> Explanation:
-        inquiry = self._inquiry(messages, model, Options(max_answers, paraphrases, readings), params)
+        inquiry = self._inquiry(messages, model, Scope(max_answers, paraphrases, readings), params)
         try:
             return await asyncio.to_thread(inquiry.explain)
         finally:
             inquiry.meter.cancel()  # A caller that gives up pays for no further answers.
 
-    def _inquiry(self, messages: Messages, model: str | None, options: Options, params: dict[str, Any]) -> "Inquiry":
+    def _inquiry(self, messages: Messages, model: str | None, scope: Scope, params: dict[str, Any]) -> "Inquiry":
         from guard.diagnosis.inquiry import Inquiry  # SciPy takes a second to import.
 
         chat, params = _prepare(messages, model, params)
-        return Inquiry(Prompt.of(messages), chat, params, self.policy, self._cases.judge, options)
+        return Inquiry(Prompt.of(messages), chat, params, self.policy, self._cases.judge, scope)
 
     def begin(
         self, messages: Messages, source: SyncSource, *, context: Context = None, on_record: OnRecord | None = None

@@ -26,6 +26,8 @@ from guard.signals.evidence import Evidence
 from guard.text.kind import kind_of
 from guard.text.markup import without_reasoning
 from guard.text.outline import Outline
+from guard.text.result import wants_specific
+from guard.text.words import specifics
 from guard.vagueness.probe import Finding, probe
 from guard.vagueness.score import Vagueness, vagueness
 from guard.vagueness.verdicts import by_probe, by_score, is_suspect, lowest_limit, scatter_is_suspect
@@ -93,6 +95,10 @@ class Case:
         outline = Outline.of(compared, self.prompt)
         if outline.form == "open" and not outline.claims:
             return Verdict(kind="no_claim", reason=NOT_A_CLAIM["no_claim"])
+        unfinished = served.text[len(compared.text) :]
+        if wants_specific(self.prompt.question) and not outline.specific and self.prompt.lacks(specifics(unfinished)):
+            # The samples could agree only on what leads up to it.
+            return _failed("The token limit cut the answer off in the sentence that gives its fact.")
         lookup, wanted = self.scorer.lookup, bool(self.policy.sampling.max_samples)
         return Evidence(self.prompt, compared, outline, lookup, self.judge, self.meter, wanted_samples=wanted)
 

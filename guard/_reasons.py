@@ -21,8 +21,8 @@ def reason_for(figures: Verdict, form: Form, samples: int, panel: int, gaps: Seq
         clauses.append(f"{agreeing} of {panel} answers of other models agree")
     if (figures.signals.get("context_conflict") or 0) > 0.45:
         clauses.append("the context appears to contradict it")
-    if (grounding := figures.signals.get("grounding")) is not None and grounding < 0.5:
-        clauses.append("the model says much the same when the image is blanked")
+    if (grounding := figures.signals.get("grounding")) is not None and grounding < 0.25:
+        clauses.append("the model is about as likely to say so when the image is blanked")
     sentence = "; ".join([", and ".join(clauses), *gaps])
     return f"{sentence[0].upper()}{sentence[1:]}."
 

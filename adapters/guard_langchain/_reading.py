@@ -67,11 +67,24 @@ def structured_withholding(message: BaseMessage) -> Verdict | None:
 
 
 def _turns(message: BaseMessage) -> list[dict[str, Any]]:
+    # A provider's own kind of block is no reason to fail a call that the provider accepts, or to lose its other blocks.
+    blocks = message.content if isinstance(message.content, list) else []
+    return (
+        _converted(message)
+        or _converted(_with(message, [block for block in blocks if _converted(_with(message, [block]))]))
+        or [{"role": _ROLES.get(message.type, message.type), "content": str(message.text)}]
+    )
+
+
+def _with(message: BaseMessage, blocks: list[Any]) -> BaseMessage:
+    return message.model_copy(update={"content": blocks or message.text})
+
+
+def _converted(message: BaseMessage) -> list[dict[str, Any]] | None:
     try:
         return convert_to_openai_messages([message])
     except (ValueError, KeyError, TypeError):
-        # A provider's own kind of block is no reason to fail a call that the provider accepts.
-        return [{"role": _ROLES.get(message.type, message.type), "content": str(message.text)}]
+        return None
 
 
 def _finish_reason(metadata: Mapping[str, Any]) -> str | None:

@@ -36,9 +36,7 @@ async def guarded(api: Api, exchange: Exchange, body: Json) -> None:
 def refuse_if_unassessable(guard: Guard, source: Source[Any]) -> None:
     """Otherwise a caller could get round a strict policy by naming a tool that the provider runs."""
     policy = guard.policy
-    unrepeated = (
-        source.runs_provider_tools and policy.sampling.max_samples and not policy.sampling.repeat_provider_tools
-    )
+    unrepeated = source.runs_provider_tools and policy.repeats_requests and not policy.sampling.repeat_provider_tools
     if (
         unrepeated
         and policy.mode == "enforce"

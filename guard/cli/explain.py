@@ -11,10 +11,10 @@ from guard.cli.explanation import show_explanation
 from guard.cli.judge import guard_with_working_judge
 from guard.cli.models import ApiBaseOption, ImageOption, ModelOption, SystemOption, calling, messages_of
 from guard.cli.terminal import PolicyOption
-from guard.diagnosis.plan import DEFAULT_ANSWERS, Options
+from guard.diagnosis.plan import DEFAULT_ANSWERS, Scope
 from guard.policy.schema import Policy
-from guard.recording.prices import ANSWER_TOKENS, dollars, price_of, prompt_tokens
 from guard.sampling.models import default_model
+from guard.sampling.prices import ANSWER_TOKENS, estimate_in_words, price_of, prompt_tokens
 from guard.text.controls import printable
 
 
@@ -35,11 +35,11 @@ def explain(
     as_json: Annotated[bool, typer.Option("--json", help="Print the explanation as JSON.")] = False,
 ) -> None:
     """Find out why the model is unsure of a question."""
-    options, messages = Options(max_answers, paraphrase or (), reading or ()), messages_of(question, system, image)
+    scope, messages = Scope(max_answers, paraphrase or (), reading or ()), messages_of(question, system, image)
     guard, console = guard_with_working_judge(policy), Console(stderr=True)
     model = model or default_model(messages)
     with calling(model, api_base) as params:
-        inquiry = guard._inquiry(messages, model, options, params)
+        inquiry = guard._inquiry(messages, model, scope, params)
         print(printable(_cost(model, messages, max_answers, guard.policy)), file=sys.stderr, flush=True)
         inquiry.chat.load()  # A download draws a bar of its own.
         with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
@@ -53,10 +53,10 @@ def explain(
 
 
 def _cost(model: str, messages: list[dict[str, Any]], answers: int, policy: Policy) -> str:
-    price = price_of(model)
-    usd = price and answers * (price.prompt * prompt_tokens(messages) + price.completion * ANSWER_TOKENS)
-    worth = f"about {dollars(usd)} at {ANSWER_TOKENS} tokens an answer" if usd else "at no charge"
-    notes = [f"Drawing at most {answers} answers from {model}, {worth if price else 'whose price is unknown'}."]
+    worth = "whose price is unknown"
+    if price := price_of(model):
+        worth = estimate_in_words(answers * (price.prompt * prompt_tokens(messages) + price.completion * ANSWER_TOKENS))
+    notes = [f"Drawing at most {answers} answers from {model}, {worth}."]
     notes += [f"Up to two of them come from {policy.probe.model}."] if policy.probe.model else []
     notes += [f"The calls to the judge, {policy.judge.llm}, are extra."] if policy.judge.llm else []
     return " ".join(notes)

@@ -10,7 +10,7 @@ from rich.text import Text
 from guard.cli.display import BAR_WIDTH
 from guard.diagnosis.advice import NAMES
 from guard.diagnosis.explanation import Explanation, Trial
-from guard.recording.prices import dollars
+from guard.sampling.prices import dollars
 from guard.text.controls import printable
 
 _OUTCOMES = {"found": "bold red", "not_found": "green", "cannot_tell": "yellow"}

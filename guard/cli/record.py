@@ -19,13 +19,14 @@ from guard.cli.terminal import PolicyOption, report_error
 from guard.policy.loading import load_policy
 from guard.recording.budget import Budget
 from guard.recording.calls import CallError
+from guard.recording.estimates import estimate
 from guard.recording.output import Output, check_target, locked
-from guard.recording.prices import ANSWER_TOKENS, dollars, estimate
 from guard.recording.questions import Question, QuestionList, read_questions
 from guard.recording.resuming import remaining
 from guard.recording.run import Outcome, Run
 from guard.recording.settings import Settings
 from guard.sampling.models import DEFAULT_MODEL, chat_model
+from guard.sampling.prices import dollars, estimate_in_words
 from guard.sampling.providers import provider_of
 from guard.text.controls import printable
 
@@ -91,7 +92,7 @@ def _plan(listed: QuestionList, settings: Settings, out: Path, cap: float | None
     unpriced = " and ".join(map(repr, cost.unpriced))
     if unpriced and cap is not None:
         raise InputError(f"The price of {unpriced} is unknown, so --max-cost cannot be kept. Leave it out to go on.")
-    price = f"about {dollars(cost.usd)} at {ANSWER_TOKENS} tokens an answer" if cost.usd else "at no charge"
+    price = estimate_in_words(cost.usd)
     if unpriced:
         price = (f"{price}, without" if cost.usd else "from") + f" {unpriced}, whose price is unknown"
     _say(f"Estimate: {cost.answers:,} answers to {len(left):,} questions, {price}.")

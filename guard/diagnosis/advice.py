@@ -10,6 +10,7 @@ NAMES: dict[Cause, str] = {
     "decoding": "decoding noise",
     "grounding": "grounding",
 }
+NO_PARAPHRASES = "Give paraphrases of your own, or name a capable model as the policy's probe.model."
 _MORE = "Mend any other cause first, or allow more answers."
 _ADVICE: dict[Cause, dict[Outcome, str]] = {
     "wording": {
@@ -26,7 +27,7 @@ _ADVICE: dict[Cause, dict[Outcome, str]] = {
         "not_found": "A steady answer can still be wrong, which only a source or another model can show.",
     },
     "reasoning": {
-        "found": "Ask for steps before the answer, or use a reasoning model.",
+        "found": "Check the worked answer. If it is right, ask for steps first, or use a reasoning model.",
         "not_found": "Asking for steps is unlikely to help.",
     },
     "decoding": {

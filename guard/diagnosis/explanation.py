@@ -8,7 +8,7 @@ from guard._verdict import Cost, Frozen, Meaning, Status
 
 Cause: TypeAlias = Literal["wording", "underspecification", "knowledge_gap", "reasoning", "decoding", "grounding"]
 Outcome: TypeAlias = Literal["found", "not_found", "cannot_tell", "not_applicable"]
-Variation: TypeAlias = Literal["original", "paraphrase", "reading", "steps", "blank"]
+Variation: TypeAlias = Literal["original", "paraphrase", "reframing", "reading", "steps", "blank"]
 
 
 class Finding(Frozen):

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 from guard.diagnosis import information as info
-from guard.diagnosis.advice import advice
+from guard.diagnosis.advice import NO_PARAPHRASES, advice
 from guard.diagnosis.explanation import Cause, Finding, Outcome
 from guard.diagnosis.information import Labels
-from guard.diagnosis.meanings import ASKS_BACK, DOES_NOT_KNOW, NO_ANSWER, WILL_NOT
+from guard.diagnosis.meanings import ASKS_BACK, DOES_NOT_KNOW, NO_ANSWER, USES_A_TOOL, WILL_NOT
 from guard.meaning.statement import Statement
 from guard.vagueness.score import PLAIN
 
@@ -15,7 +15,6 @@ _OUTCOMES: dict[bool | None, Outcome] = {True: "found", False: "not_found", None
 _STEADY = 0.75
 # Two wordings that are about equally common give this much, and one rare variant does not.
 _NOISY = 0.45
-_SAME_WHEN_BLANKED = 0.7
 _TOO_FEW = "Too few answers could be used."
 
 
@@ -27,11 +26,15 @@ class Observed:
     wordings: Sequence[Labels]
     texts: Sequence[Sequence[str]]
     """The same answers, normalised."""
+    reworded: bool = True
+    """Some wording has other words, and not only other surroundings."""
     readings: Sequence[Labels] = ()
     listed: int | None = None
     """How many readings there are; None if nobody could list them."""
     vagueness: float = 0.0
     steps: Labels = ()
+    steps_conclude: bool = True
+    """Most worked answers say which is their result."""
     blank: Labels | None = None
     """None for a request without an image."""
 
@@ -45,7 +48,7 @@ def findings(seen: Observed) -> dict[Cause, Finding]:
     # Unless wordings differ, all their answers show what the model does when it is simply asked.
     usual = seen.wordings[0] if wording.outcome == "found" else [label for own in seen.wordings for label in own]
     reasoning = _reasoning(seen, usual, wording)
-    return {
+    found: dict[Cause, Finding] = {
         "wording": wording,
         "underspecification": vague,
         "knowledge_gap": _knowledge_gap(seen, wording, vague, reasoning),
@@ -53,6 +56,11 @@ def findings(seen: Observed) -> dict[Cause, Finding]:
         "decoding": _decoding(seen),
         "grounding": _grounding(seen, usual),
     }
+    for evasion, doing in ((WILL_NOT, "refuses"), (USES_A_TOOL, "turns to a tool")):
+        if seen.mostly(evasion, seen.wordings):
+            blind = [cause for cause, own in found.items() if own.outcome == "not_found" or cause == "knowledge_gap"]
+            found |= {cause: finding(cause, None, f"The model mostly {doing}, which shows nothing.") for cause in blind}
+    return found
 
 
 def finding(cause: Cause, found: bool | None, evidence: str, figure: float | None = None, **details: float) -> Finding:
@@ -62,7 +70,7 @@ def finding(cause: Cause, found: bool | None, evidence: str, figure: float | Non
 
 def without_image() -> Finding:
     return Finding(
-        outcome="not_applicable", evidence="There is no image.", advice=advice("grounding", "not_applicable")
+        outcome="not_applicable", evidence="The latest turn has no image.", advice=advice("grounding", "not_applicable")
     )
 
 
@@ -78,7 +86,10 @@ def _between(cause: Cause, groups: Sequence[Labels], called: str) -> Finding:
 def _wording(seen: Observed) -> Finding:
     if len(seen.wordings) < 2:
         return finding("wording", None, _TOO_FEW)
-    return _between("wording", seen.wordings, "wordings")
+    found = _between("wording", seen.wordings, "wordings" if seen.reworded else "framings of the same words")
+    if seen.reworded or found.outcome == "found":
+        return found
+    return found.model_copy(update={"outcome": "cannot_tell", "advice": NO_PARAPHRASES})
 
 
 def _underspecification(seen: Observed) -> Finding:
@@ -102,9 +113,7 @@ def _knowledge_gap(seen: Observed, wording: Finding, vague: Finding, reasoning: 
     groups = seen.readings if precise else [*seen.wordings, *seen.readings]
     (count, total), found = info.strays(groups), info.scatter(groups)
     evidence = f"With the {'reading' if precise else 'wording'} fixed, {count} of {total} answers stray"
-    if seen.mostly(WILL_NOT, groups):
-        found, evidence = None, "The model mostly refuses, which does not show what it knows"
-    elif reasoning.outcome == "found" and _is_steady_answer(seen, seen.steps):
+    if reasoning.outcome == "found" and _is_steady_answer(seen, seen.steps):
         found, evidence = False, f"{evidence}, and step by step the answers settle"
     elif vague.outcome == "found" and not precise and (found is not False or seen.mostly(ASKS_BACK, groups)):
         found, evidence = None, f"{evidence}, but the model may be guessing at what is meant"
@@ -134,7 +143,8 @@ def _reasoning(seen: Observed, usual: Labels, wording: Finding) -> Finding:
         found, evidence = False, f"{evidence} They settle on giving no answer."
     elif moved and not found and _is_steady_answer(seen, seen.steps):
         # To a model that wording sways, the request for steps is one more wording.
-        found, evidence = None if wording.outcome == "found" else True, f"{evidence} They settle on another answer."
+        sure = seen.steps_conclude and wording.outcome != "found"
+        found, evidence = sure or None, f"{evidence} They settle on another answer."
     return finding("reasoning", found, evidence, change.fall, **asdict(change))
 
 
@@ -152,7 +162,10 @@ def _grounding(seen: Observed, usual: Labels) -> Finding:
     if not seen.blank:
         return finding("grounding", None, _TOO_FEW)
     shared, p_value = info.overlap(usual, seen.blank), info.split([usual, seen.blank]).p_value
-    found = True if shared >= _SAME_WHEN_BLANKED else False if p_value <= info.LEVEL else None
+    top = info.commonest(usual)
+    # A few scattered answers can look alike by chance, so only one that is steady on both sides counts as the same.
+    same = all(_is_steady_answer(seen, own) and info.commonest(own) == top for own in (usual, seen.blank))
+    found = False if p_value <= info.LEVEL else same or None
     evidence = f"{shared:.0%} of the answers stay the same when the image is blanked (p = {p_value:.2g})."
     return finding("grounding", found, evidence, shared, p_value=p_value)
 

@@ -16,12 +16,13 @@ Labels: TypeAlias = Sequence[int]
 """The number of each answer's meaning."""
 
 LEVEL = 0.02
-"""The p-value of each test. An explanation makes five, so that chance alone gives a cause one time in ten at most."""
+"""The p-value of each test. It is low because one explanation makes several."""
 NOTABLE = 0.15
 """Nats. One answer in thirty that differs gives this much entropy."""
 SLIPS = 0.1
 """The share of stray answers that sampling may bring from a model that knows."""
 
+_FEWEST = 8
 _SHUFFLES = 2000
 _TIE = 1e-9
 
@@ -36,6 +37,7 @@ class Split:
     by_chance: float
     """The mean of the mutual information when the answers are dealt to the groups at random."""
     p_value: float
+    answers: int
 
     @property
     def excess(self) -> float:
@@ -44,7 +46,8 @@ class Split:
     @property
     def matters(self) -> bool | None:
         """Whether the group tells the meaning; None when these answers cannot say."""
-        return _matters(self.mutual_information, self.p_value)  # Few answers overstate it, so a low one is believed.
+        # Few answers overstate the information, so a low value can be believed.
+        return _matters(self.mutual_information, self.p_value) if self.answers >= _FEWEST else None
 
 
 def split(groups: Sequence[Labels]) -> Split:
@@ -52,7 +55,8 @@ def split(groups: Sequence[Labels]) -> Split:
     shares = counts[0].sum(axis=1) / counts[0].sum()
     total, within = float(_entropies(counts[0].sum(axis=0))), _entropies(counts) @ shares
     information = np.maximum(0.0, total - within)
-    return Split(total, float(within[0]), float(information[0]), float(information[1:].mean()), _p_value(information))
+    by_chance, p_value = float(information[1:].mean()), _p_value(information)
+    return Split(total, float(within[0]), float(information[0]), by_chance, p_value, int(counts[0].sum()))
 
 
 @dataclass(frozen=True)
@@ -118,7 +122,9 @@ def scatter(groups: Sequence[Labels]) -> bool | None:
 
 
 def _matters(nats: float, p_value: float) -> bool | None:
-    return False if nats < NOTABLE else True if p_value <= LEVEL else None
+    """True for an effect that is large and no accident, and False for one that is neither."""
+    large, real = nats >= NOTABLE, p_value <= LEVEL
+    return large if large == real else None
 
 
 def _ranked(labels: Labels, size: int) -> NDArray[np.float64]:

@@ -18,8 +18,8 @@ from guard.text.stance import clauses
 DOES_NOT_KNOW = Statement("(says that it does not know)")
 WILL_NOT = Statement("(refuses to answer)")
 ASKS_BACK = Statement("(asks what is meant)")
-_USES_A_TOOL = Statement("(calls a tool)")
-NO_ANSWER = (DOES_NOT_KNOW, WILL_NOT, ASKS_BACK, _USES_A_TOOL)
+USES_A_TOOL = Statement("(calls a tool)")
+NO_ANSWER = (DOES_NOT_KNOW, WILL_NOT, ASKS_BACK, USES_A_TOOL)
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Meanings:
 
 def _statement(answer: Answer, prompt: Prompt) -> Statement:
     if answer.tool_calls:
-        return _USES_A_TOOL
+        return USES_A_TOOL
     kind = kind_of(answer, prompt)
     if kind == "clarification":
         return ASKS_BACK

@@ -6,8 +6,9 @@ from typing import Any
 
 from guard._errors import InputError
 from guard.diagnosis.explanation import Variation
+from guard.diagnosis.paraphrases import reframings
 from guard.diagnosis.variations import Question
-from guard.images.parts import blanked, images_in
+from guard.images.parts import blanked
 
 DEFAULT_ANSWERS = 60
 FEWEST_ANSWERS, MOST_ANSWERS = 40, 400
@@ -15,11 +16,11 @@ FEWEST_A_TRIAL = 3
 MOST_PARAPHRASES = 4
 _MOST_GIVEN = 8
 # Paraphrases and readings are tested together with their like. The others must each stand alone.
-_WEIGHTS: dict[Variation, int] = {"original": 8, "paraphrase": 5, "reading": 6, "steps": 12, "blank": 8}
+_WEIGHTS: dict[Variation, int] = {"original": 8, "paraphrase": 5, "reframing": 5, "reading": 6, "steps": 12, "blank": 8}
 
 
 @dataclass(frozen=True)
-class Options:
+class Scope:
     max_answers: int = DEFAULT_ANSWERS
     paraphrases: Sequence[str] = ()
     readings: Sequence[str] = ()
@@ -47,13 +48,15 @@ class Planned:
     messages: Sequence[Mapping[str, Any]]
 
 
-def trials(question: Question, paraphrases: Sequence[str], readings: Sequence[str]) -> list[Planned]:
+def trials(question: Question, paraphrases: Sequence[str], readings: Sequence[str], reframe: bool) -> list[Planned]:
     messages = question.prompt.messages
+    framed = reframings(question.text)[: MOST_PARAPHRASES - len(paraphrases)] if reframe else []
     return [
         Planned("original", question.text, messages),
         *(Planned("paraphrase", text, question.reworded(text)) for text in paraphrases),
+        *(Planned("reframing", text, question.reworded(text)) for text in framed),
         *(Planned("reading", text, question.reworded(text)) for text in readings if len(readings) > 1),
-        *([Planned("blank", question.text, blanked(messages))] if images_in(messages) else []),
+        *([Planned("blank", question.text, blanked(messages))] if question.prompt.shows_image else []),
         # The slowest comes last, so that a deadline costs only this one.
         Planned("steps", question.text, question.step_by_step()),
     ]

@@ -5,44 +5,49 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
-from guard._answer import Answer, text_of
+from guard._answer import text_of
 from guard._errors import InputError
 from guard._prompt import Prompt
-from guard.text.claims import parts
-from guard.text.markup import without_markup, without_reasoning
+from guard.diagnosis import steps
+from guard.text.request import purpose_of
+from guard.text.sentences import Sentence, sentences
 
-_STEPS = 'Think step by step. Then end with a line that reads "Final answer:" and gives the answer alone.'
-_FINAL = re.compile(r"\b(?:final answer(?: is\b|\s*:)|the answer is\b)[\s:]*(?=(.+))", re.IGNORECASE)
-# A longer turn brings material of its own, which must stay as it is.
-_WHOLE_TURN_CHARS = 600
+_WRAPPED = re.compile(r"(?<![.!?:\s])\n(?=[a-z])")
+_LONGEST_QUESTION = 1_000
 
 
 @dataclass(frozen=True)
 class Question:
-    """The text that asks, and its place in the user's latest turn."""
+    """The sentence that asks, and its place in the user's latest turn."""
 
     prompt: Prompt
-    text: str
+    sentence: Sentence
     turn: int
     part: int
 
     @classmethod
     def of(cls, prompt: Prompt) -> Self:
         turn = max((n for n, message in enumerate(prompt.messages) if message.get("role") == "user"), default=None)
-        texts = [] if turn is None else [text_of([part]).strip() for part in _parts(prompt.messages[turn])]
-        if turn is None or not any(texts):
+        texts = [] if turn is None else [text_of([part]) for part in _parts(prompt.messages[turn])]
+        found = [(own, part) for part, text in enumerate(texts) for own in sentences(_WRAPPED.sub(" ", text))]
+        if turn is None or not found:
             raise InputError("There is no question to explain. End the messages with a user's turn that has text.")
-        part = max(range(len(texts)), key=lambda n: ("?" in texts[n], bool(texts[n]), n))
-        whole = len(texts[part]) <= _WHOLE_TURN_CHARS
-        return cls(prompt, texts[part] if whole else Prompt.of(texts[part]).question, turn, part)
+        # A question comes before its documents or after them, and they may hold questions of their own.
+        sentence, part = max([*reversed(found[-3:]), *found[:2]], key=lambda place: _asks(place[0].text))
+        if len(sentence.text) > _LONGEST_QUESTION:
+            raise InputError(f"The question is past the limit of {_LONGEST_QUESTION:,} characters in one sentence.")
+        return cls(prompt, sentence, turn, part)
+
+    @property
+    def text(self) -> str:
+        return self.sentence.text
 
     def reworded(self, text: str) -> list[Mapping[str, Any]]:
-        """Its documents, images and earlier turns stay."""
-        before, _, after = self._whole.rpartition(self.text)
-        return self._with(before + text + after)
+        """Its other sentences, its images and the earlier turns stay."""
+        return self._with(self._whole[: self.sentence.start] + text + self._whole[self.sentence.end :])
 
     def step_by_step(self) -> list[Mapping[str, Any]]:
-        messages = self._with(f"{self._whole}\n\n{_STEPS}")
+        messages = self._with(f"{self._whole}\n\n{steps.REQUEST}")
         # With no system prompt, an embedded model would be told to answer in one sentence.
         instructed = any(message.get("role") in ("system", "developer") for message in messages)
         return messages if instructed else [{"role": "system", "content": "Reason before you answer."}, *messages]
@@ -61,11 +66,8 @@ class Question:
         return messages
 
 
-def conclusion(worked: Answer) -> Answer:
-    """What a reply that reasons step by step ends in."""
-    text = without_markup(without_reasoning(worked.text))
-    last = [part.text for part in parts(text) if part.claims][-1:]
-    return worked.model_copy(update={"text": (_FINAL.findall(text) or last or [text])[-1]})
+def _asks(sentence: str) -> tuple[bool, bool]:
+    return sentence.endswith(("?", "？", "؟")), purpose_of(sentence) == "fact"
 
 
 def _parts(message: Mapping[str, Any]) -> list[Any]:

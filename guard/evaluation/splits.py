@@ -66,7 +66,7 @@ def split_of(record: ParaphrasedRecord, judge: Judge) -> RecordSplit | None:
     prompt = recording.prompt
     changed = changes(prompt.question, list(map(tidied, record.paraphrases)), Cascade("", judge, meter))
     kept = [answers for answers, change in zip(record.reworded_answers, changed, strict=True) if not change]
-    groups = [found for answers in (record.answers, *kept) if (found := usable_among(answers, recording.served))]
+    groups = [own for answers in (record.answers, *kept) if (own := usable_among(answers, recording.served))]
     found = None
     if len(groups) > 1 and max(map(len, groups)) > 1:
         found = split(Meanings.of(groups, prompt, Cascade(prompt.question, judge, meter)).labels)

@@ -21,7 +21,7 @@ SIGNAL_MEANINGS = {
     "dissent": "how many different rivals it has",
     "refusal_rate": "samples that decline",
     "panel_agreement": "other models' answers that mean the same",
-    "grounding": "how far it changes when the image is blanked",
+    "grounding": "how much likelier it is with the image than without",
     "perplexity": "the model's surprise at its own words",
 }
 _MOST_MARKERS = 30

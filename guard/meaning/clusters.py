@@ -4,9 +4,11 @@ from collections.abc import Callable, Sequence
 
 from guard.meaning.cascade import Cascade
 from guard.meaning.statement import Statement
+from guard.text.words import specifics
 
 # As many as there can be wordings or readings with an answer of their own.
 _LEADING = 5
+_RIVALS = 0.25
 
 
 def cluster(statements: Sequence[Statement], cascade: Cascade) -> list[list[Statement]]:
@@ -20,7 +22,23 @@ def cluster(statements: Sequence[Statement], cascade: Cascade) -> list[list[Stat
 
 def cluster_loosely(statements: Sequence[Statement], cascade: Cascade) -> list[list[Statement]]:
     """One may say more than the other, as answers to different wordings do. The commonest must come first."""
-    return _grouped(statements, cascade, cascade.either_way, _LEADING)
+
+    def agree(pairs: list[tuple[Statement, Statement]]) -> list[bool]:
+        agreeing = cascade.either_way(pairs)
+        # "Paris, France" and "Lyon, France" both agree with "France", and only the first may join it.
+        fuller = [b for (a, b), own in zip(pairs, agreeing, strict=True) if own and _adds_a_name(b, a, cascade)]
+        others = [other for other in fuller[1:] if _adds_a_name(fuller[0], other, cascade)]
+        others = [other for other in others if _adds_a_name(other, fuller[0], cascade)]
+        relations = cascade.relate([(fuller[0], other) for other in others], thorough=True)
+        rivals = [other for other, own in zip(others, relations, strict=True) if own.consistency < _RIVALS]
+        return [own and other not in rivals for (_, other), own in zip(pairs, agreeing, strict=True)]
+
+    return _grouped(statements, cascade, agree, _LEADING)
+
+
+def _adds_a_name(one: Statement, other: Statement, cascade: Cascade) -> bool:
+    """Or a number. Its first word may be a name too."""
+    return bool(specifics(f"so {one.text}") - other.words - cascade.question.words)
 
 
 def _grouped(

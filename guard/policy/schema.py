@@ -49,7 +49,7 @@ class When(Section):
     support_below: _Share | None = None
     """The support from the context of the least supported sentence."""
     grounding_below: _Share | None = None
-    """How far the answer changes when the request's image is blanked. Naming it turns that signal on."""
+    """How much likelier the answer is with its image than with a blank one. Naming it turns that signal on."""
     field_below: Annotated[Mapping[_Pointer, _Share], Field(min_length=1)] | None = None
     """Confidence by JSON Pointer into a JSON answer or a tool call's arguments."""
     kind: _Kinds | None = None
@@ -188,6 +188,11 @@ class Policy(Section):
         """Those of `signals`, and any that a rule reads."""
         read = any(rule.when.grounding_below is not None for rule in self.rules)
         return (*self.signals, "grounding") if read and "grounding" not in self.signals else self.signals
+
+    @property
+    def repeats_requests(self) -> bool:
+        """The caller's model is asked again."""
+        return bool(self.sampling.max_samples) or "grounding" in self.wanted_signals
 
     @model_validator(mode="after")
     def _background_changes_nothing(self) -> Self:

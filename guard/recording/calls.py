@@ -9,10 +9,10 @@ from guard._meter import Deadline, Meter
 from guard._recorded import independent_answers
 from guard.meaning.judge import Entailment, Judge, Pair
 from guard.policy.schema import Sampling
-from guard.recording.prices import with_cost
 from guard.sampling.attempts import Attempts
 from guard.sampling.models import chat_model, source_of
 from guard.sampling.pools import ThreadPool
+from guard.sampling.prices import with_cost
 from guard.sampling.providers import provider_of
 from guard.sampling.source import SyncSource
 

@@ -11,7 +11,7 @@ from typing import Any
 from guard._errors import InputError, ModelError
 from guard.recording.budget import Budget
 from guard.recording.calls import CallError, Calls
-from guard.recording.prices import estimate
+from guard.recording.estimates import estimate
 from guard.recording.questions import Question
 from guard.recording.recorder import record_of
 from guard.recording.settings import Settings

@@ -9,9 +9,9 @@ _CALLERS_OWN = frozenset({"n", "best_of", "stream", "stream_options", "temperatu
 _NESTED = frozenset(
     {"extra_body", "sampling_params", "options", "generation_config", "generationConfig", "model_kwargs"}
 )
-_ENDING = frozenset({"max_tokens", "max_completion_tokens", "max_output_tokens", "stop"})
+_TOKEN_LIMITS = frozenset({"max_tokens", "max_completion_tokens", "max_output_tokens"})
 # These shape the answer to the caller's own request, or bring its history.
-_SHAPING = _ENDING | frozenset(
+_SHAPING = _TOKEN_LIMITS | frozenset(
     {
         "tools",
         "tool_choice",
@@ -21,7 +21,7 @@ _SHAPING = _ENDING | frozenset(
         "web_search_options",
         "max_tool_calls",
     }
-    | {"response_format", "text", "logit_bias", "logprobs", "top_logprobs", "modalities", "audio"}
+    | {"response_format", "text", "stop", "logit_bias", "logprobs", "top_logprobs", "modalities", "audio"}
     | {"guided_json", "guided_choice", "structured_outputs"}
     | {"instructions", "prompt", "previous_response_id"}
 )
@@ -42,9 +42,16 @@ def asking(params: Mapping[str, Any], conversation: Sequence[Mapping[str, Any]])
     return kept | {"input" if "input" in params else "messages": list(conversation)}
 
 
-def unbounded(params: Mapping[str, Any]) -> dict[str, Any]:
-    """Without the limits that the caller set for a short answer."""
-    return {name: value for name, value in params.items() if name not in _ENDING}
+def with_room(params: Mapping[str, Any], tokens: int) -> dict[str, Any]:
+    """With the limits that the caller set for a short answer raised to this, and without its stop sequences."""
+    raised = {name: max(params[name], tokens) for name in _TOKEN_LIMITS if isinstance(params.get(name), int)}
+    return {name: value for name, value in params.items() if name != "stop"} | raised
+
+
+def continues_stored(params: Mapping[str, Any]) -> bool:
+    """The provider holds earlier turns or a prompt. On Chat Completions these keys mean nothing."""
+    keys = ("previous_response_id", "prompt", "use_previous_response_id")
+    return "messages" not in params and any(map(params.get, keys))
 
 
 def tool_names(params: Mapping[str, Any]) -> tuple[str, ...]:

@@ -42,10 +42,14 @@ def wants_figure(question: str) -> bool:
     return _WANTS_FIGURE.search(question.lower()) is not None
 
 
+def wants_specific(question: str) -> bool:
+    """A figure or a name."""
+    return wants_figure(question) or _WANTS_NAME.search(question.lower()) is not None
+
+
 def wants_one_fact(question: str, claims: Sequence[Part]) -> bool:
     """The question has one answer, such as a figure, a name, or a yes or no, so the rest of a reply is elaboration."""
-    lower = question.lower()
-    asks = wants_figure(lower) or _WANTS_NAME.search(lower) or re.search(r"\bwhat\b(?! (?:are|were)\b)", lower)
+    asks = wants_specific(question) or re.search(r"\bwhat\b(?! (?:are|were)\b)", question.lower())
     return bool(asks or yes_or_no(claims[0].text) or _STATED.search(claims[-1].text))
 
 

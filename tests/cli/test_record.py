@@ -11,7 +11,7 @@ import pytest
 from guard.cli import main
 from guard.evaluation.records import Record
 from guard.recording.output import locked
-from guard.recording.prices import price_of
+from guard.sampling.prices import price_of
 from tests.provider import Fail, Raw, Say
 
 OUT = Path("out.jsonl")

@@ -7,7 +7,10 @@ import pytest
 
 from guard import Explanation, Guard, InputError
 from guard._answer import text_of
+from guard._prompt import Prompt
+from guard.diagnosis.variations import Question
 from guard.images.parts import image_part, images_in
+from tests.adapters.openai.responses_api import calling
 from tests.provider import Fail, Provider, Say
 
 QUESTION = "When was the Varn bridge finished?"
@@ -87,6 +90,55 @@ def test_steadily_giving_no_answer_is_not_knowing(guard, provider, reply, causes
     assert (explanation.causes, outcomes(explanation)["knowledge_gap"]) == (causes, gap)
 
 
+@pytest.mark.parametrize("reply", [Say("No.", message={"refusal": "No."}), calling("search")])
+def test_evasions_rule_nothing_out(guard, provider, reply):
+    provider.script = lambda request: reply if request.is_sample else "1874"
+    assert set(outcomes(guard.explain(QUESTION, **provider.params)).values()) == {"cannot_tell", "not_applicable"}
+
+
+def test_framings_alone_do_not_rule_wording_out(guard, provider):
+    scripted(provider, lambda text: "1874", paraphrases=[])
+    assert outcomes(guard.explain(QUESTION, **provider.params))["wording"] == "cannot_tell"
+
+
+def test_a_vague_answer_does_not_join_rivals(guard, provider):
+    turns = itertools.cycle(["France", "Paris, France", "Lyon, France", "France", "Marseille, France"])
+    scripted(provider, lambda text: next(turns), paraphrases=[])
+    explanation = guard.explain("Where was Varn born?", **provider.params)
+    assert (explanation.causes, len(explanation.meanings)) == (("knowledge_gap",), 3)
+
+
+def test_an_aside_after_steps_is_not_taken_for_another_answer(guard, provider):
+    worked = "The bridge was finished in 1874. It was later widened in 1931."
+    scripted(provider, lambda text: worked if "step by step" in text else "1874")
+    assert guard.explain(QUESTION, **provider.params).causes == ()
+
+
+def test_grounding_needs_an_answer_about_an_image_in_the_latest_turn(guard, provider):
+    shown = {"role": "user", "content": [image_part("data:image/png;base64,AAAA"), {"type": "text", "text": QUESTION}]}
+    later = [shown, {"role": "assistant", "content": "1874"}, {"role": "user", "content": "When did Kant die?"}]
+    for messages, reply, outcome in [
+        ([shown], "1874", "found"),
+        ([shown], "I don't know.", "cannot_tell"),
+        (later, "1804", "not_applicable"),
+    ]:
+        scripted(provider, lambda text, reply=reply: reply)
+        assert outcomes(guard.explain(messages, **provider.params))["grounding"] == outcome
+
+
+@pytest.mark.parametrize(
+    ("turn", "asking"),
+    [
+        ("Notes: it is old.\nWhen was the Varn\nbridge finished?", "When was the Varn bridge finished?"),
+        ("When was it finished?\n\nIt is old. It is long. It is grey. It is low.", "When was it finished?"),
+        ("Name the capital of Peru. Be brief.", "Name the capital of Peru."),
+        ("Ann has 3 pears. Bo has 4. How many have they?", "How many have they?"),
+    ],
+)
+def test_the_sentence_that_asks_is_found(turn, asking):
+    assert Question.of(Prompt.of(turn)).text == asking
+
+
 def test_ones_own_paraphrases_and_readings_are_tried_as_they_are(guard, provider):
     scripted(provider, lambda text: "1931" if "railway" in text else "1874")
     explanation = guard.explain(QUESTION, paraphrases=["Varn bridge: year?"], readings=READINGS, **provider.params)
@@ -133,9 +185,10 @@ def test_one_failed_experiment_leaves_the_others(guard, provider):
     assert (outcomes(explanation)["reasoning"], outcomes(explanation)["wording"]) == ("cannot_tell", "not_found")
 
 
-def test_only_the_question_is_reworded_and_steps_get_room(guard, provider):
+@pytest.mark.parametrize("notes", ["Notes: it opened in 1874.", "Was it late? " + "The survey notes follow. " * 40])
+def test_only_the_question_is_reworded_and_steps_get_room(guard, provider, notes):
     scripted(provider, lambda text: "1874")
-    notes, image = "The survey notes follow. " * 40, image_part("data:image/png;base64,AAAA")
+    image = image_part("data:image/png;base64,AAAA")
     earlier = [{"role": "system", "content": "Be brief."}]
     messages = [*earlier, {"role": "user", "content": [{"type": "text", "text": f"{notes}\n{QUESTION}"}, image]}]
     guard.explain(messages, max_tokens=5, seed=1, **provider.params)
@@ -143,7 +196,7 @@ def test_only_the_question_is_reworded_and_steps_get_room(guard, provider):
     assert reworded in [request.body["messages"] for request in provider.samples]
     for request in provider.samples:
         if request.body["messages"][0] == earlier[0]:
-            assert ("max_tokens" in request.body) != ("step by step" in json.dumps(request.body))
+            assert request.body["max_tokens"] == (1024 if "step by step" in json.dumps(request.body) else 5)
         assert "seed" not in request.body
 
 

@@ -4,7 +4,7 @@ from guard import Answer, Policy
 from guard._meter import Meter
 from guard.diagnosis.fidelity import changes
 from guard.diagnosis.paraphrases import paraphrases_in, reframings
-from guard.diagnosis.variations import conclusion
+from guard.diagnosis.steps import conclusion
 from guard.meaning.cascade import Cascade
 from guard.meaning.judges import judge_for
 
@@ -55,6 +55,8 @@ def test_another_language_gets_no_english_frame():
         ("Marlowe died too early.\n**Final answer:** J. K. Rowling", "J. K. Rowling"),
         ("I will give the final answer below.\nFinal Answer:\n42", "42"),
         ("At first the answer is 10. But a ball costs less. So the answer is 5 cents.", "5 cents."),
+        ("Final answer: 1874\n\nLet me know if the answer is unclear.", "1874"),
+        ("Work began in 1870. So it was finished in 1874. It was widened in 1931.", "it was finished in 1874."),
         ("Six and six make twelve. She has 12 apples.", "She has 12 apples."),
     ],
 )

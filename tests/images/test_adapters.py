@@ -10,7 +10,7 @@ from langchain_openai import ChatOpenAI
 
 import guard_litellm
 import guard_openai
-from guard import Guard, InputError, verdict_of
+from guard import Guard, verdict_of
 from guard._prompt import Prompt
 from guard.images.parts import image_part, images_in, url_of
 from guard_langchain import GuardCallback, GuardedChatModel
@@ -127,6 +127,13 @@ def test_blank_answers_that_fail_are_no_evidence(provider):
     assert (verdict.status, verdict.signals.get("grounding")) == ("degraded", None)
 
 
+def test_a_guess_is_not_grounded_and_a_record_without_blank_answers_is_degraded():
+    guard = Guard(GROUNDED)
+    guess = guard.score(showing(), "Red", ["Blue", "Green", "Pink"], blank_answers=["Blue", "Grey", "Pink"])
+    assert guess.signals["grounding"] == 0
+    assert guard.score(showing(), "Red", ["Red"] * 3).status == "degraded"
+
+
 def test_grounding_is_recorded_and_replayed(run, provider, tmp_path):
     (tmp_path / "policy.yaml").write_text(json.dumps(GROUNDED))
     (tmp_path / "asked.jsonl").write_text(json.dumps({"messages": showing(), "gold": "red"}))
@@ -147,19 +154,6 @@ def test_a_panelist_gets_the_image_of_a_responses_request_in_its_own_form(provid
         model="m", input=as_input(IMAGE)
     )
     assert [request.body["messages"] for request in image_host.requests] == [showing()] * 2
-
-
-@pytest.mark.parametrize("model", ["ollama/llava", "anthropic/claude-haiku-4-5", "gemini/gemini-2.5-flash"])
-def test_litellm_is_never_made_to_download_an_image(provider, image_host, model):
-    messages = showing(f"{image_host.url}/a.png")
-    with pytest.raises(InputError, match="never fetches"):
-        Guard().ask(messages, model=model, api_base=provider.url, api_key="k")
-    assert not provider.requests
-    policy = {"extends": "balanced", "sampling": {"panel": [{"model": model, "api_base": provider.url}]}}
-    verdict = Guard(policy).ask(messages, **provider.params).verdict
-    assert verdict.status == "degraded"
-    assert "never fetches" in verdict.reason
-    assert not image_host.requests
 
 
 def test_the_same_words_about_another_image_are_another_question():

@@ -155,6 +155,15 @@ def test_cut_off_answers_do_not_agree_on_a_preamble(provider, ask):
     assert ask().confidence is None
 
 
+def test_agreement_on_the_lead_up_is_none_on_a_fact_that_was_cut_off(provider, guard):
+    provider.answers(
+        Say("The final was close. The winner was Hung", "length"), [Say("The final was close. Ger", "length")]
+    )
+    verdict = guard.ask("Who won the 1954 World Cup?", max_tokens=8, **provider.params).verdict
+    assert (verdict.status, verdict.confidence) == ("unassessed", None)
+    assert "cut the answer off" in verdict.error
+
+
 def test_a_request_whose_tools_the_provider_runs_is_not_repeated(provider, ask):
     verdict = ask(policy={"on_error": "abstain"}, extra_body={"tools": [{"type": "web_search"}]})
     assert (verdict.action, verdict.status, provider.samples) == ("forward", "unassessed", [])

@@ -177,6 +177,11 @@ def test_the_guard_reads_tool_results_as_such():
     ]
 
 
+def test_an_image_outlives_a_block_that_cannot_be_read():
+    image = {"type": "image_url", "image_url": {"url": "data:image/png;base64,AAAA"}}
+    assert conversation([HumanMessage([image, {"type": "image"}])]) == [{"role": "user", "content": [image]}]
+
+
 def test_one_model_serves_many_threads_and_tasks(provider, chat, loop):
     def script(request):
         year = int(request.body["messages"][0]["content"][-5:-1])
