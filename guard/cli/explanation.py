@@ -42,7 +42,10 @@ def _show_findings(console: Console, explanation: Explanation) -> None:
     for cause, own in tried.items():
         filled = round(BAR_WIDTH * (own.figure or 0) / (1 if cause == "grounding" else scale))
         figure = "" if own.figure is None else f"{own.figure:.0%}" if cause == "grounding" else f"{own.figure:.2f} nats"
-        bar = Text.assemble(("█" * filled, "cyan"), ("░" * (BAR_WIDTH - filled), "dim"))
+        bar = Text.assemble(
+            ("█" * filled, "red") if own.outcome == "found" else ("▒" * filled, "dim"),
+            ("░" * (BAR_WIDTH - filled), "dim"),
+        )
         outcome = (own.outcome.replace("_", " "), _OUTCOMES[own.outcome])
         console.print(Text.assemble("\n", (f"{NAMES[cause].capitalize():19}", "bold"), bar, f" {figure:>9}  ", outcome))
         console.print(Padding(Text.assemble((own.evidence, "dim"), "\n", own.advice), (0, 0, 0, 2), expand=False))

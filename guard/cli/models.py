@@ -43,7 +43,9 @@ def failure_in_words(error: Exception, model: str, api_base: str | None) -> str:
     if "provider not provided" in message:
         return f"{model!r} names no provider. Write it as PROVIDER/NAME, such as openai/gpt-4o-mini or local/<hub id>."
     if status in {401, 403} or "api_key" in message:
-        return f"{model!r} needs a key. Set its variable, such as OPENAI_API_KEY, to anything if it takes none."
+        return (
+            f"{model!r} needs a key that works. Set its variable, such as OPENAI_API_KEY, to anything if it takes none."
+        )
     if "connect" in message or status == 408:
         return f"Cannot reach {api_base or model!r}. Check that the server is up, and --api-base."
     advice = "Check --model and --api-base." if status in {400, 404} else "Try again later."

@@ -23,7 +23,7 @@ _ADVICE: dict[Cause, dict[Outcome, str]] = {
         "cannot_tell": "Give two or three readings of your own, or name a capable model as the policy's probe.model.",
     },
     "knowledge_gap": {
-        "found": "Supply the facts or a clearer image, or use a stronger model. Until then, abstain.",
+        "found": "Put the facts in the prompt, or use a stronger model. Until then, abstain.",
         "not_found": "A steady answer can still be wrong, which only a source or another model can show.",
     },
     "reasoning": {

@@ -9,10 +9,11 @@ from guard.diagnosis.explanation import Cause, Finding, Outcome
 from guard.diagnosis.information import Labels
 from guard.diagnosis.meanings import ASKS_BACK, DOES_NOT_KNOW, NO_ANSWER, USES_A_TOOL, WILL_NOT
 from guard.meaning.statement import Statement
-from guard.vagueness.score import PLAIN
 
 _OUTCOMES: dict[bool | None, Outcome] = {True: "found", False: "not_found", None: "cannot_tell"}
 _STEADY = 0.75
+# Where the presets clarify on the prompt's score alone.
+_VAGUE = 0.7
 # Two wordings that are about equally common give this much, and one rare variant does not.
 _NOISY = 0.45
 _TOO_FEW = "Too few answers could be used."
@@ -100,7 +101,7 @@ def _underspecification(seen: Observed) -> Finding:
         return tested
     if seen.listed == 1:
         return finding("underspecification", False, "The model sees only one reading.")
-    if seen.listed is None and seen.vagueness >= PLAIN:
+    if seen.listed is None and seen.vagueness > _VAGUE:
         evidence = "No readings could be listed, but by its words alone the question leaves something out."
         return finding("underspecification", True, evidence, underspecified=seen.vagueness)
     untested = "No readings could be listed, and its words show nothing missing."
@@ -113,14 +114,14 @@ def _knowledge_gap(seen: Observed, wording: Finding, vague: Finding, reasoning: 
     groups = seen.readings if precise else [*seen.wordings, *seen.readings]
     (count, total), found = info.strays(groups), info.scatter(groups)
     evidence = f"With the {'reading' if precise else 'wording'} fixed, {count} of {total} answers stray"
-    if reasoning.outcome == "found" and _is_steady_answer(seen, seen.steps):
+    if _is_beyond_doubt(reasoning) and _is_steady_answer(seen, seen.steps):
         found, evidence = False, f"{evidence}, and step by step the answers settle"
     elif vague.outcome == "found" and not precise and (found is not False or seen.mostly(ASKS_BACK, groups)):
         found, evidence = None, f"{evidence}, but the model may be guessing at what is meant"
     elif seen.mostly(DOES_NOT_KNOW, groups):
         found, evidence = True, "The model itself mostly says that it does not know"
     elif (
-        found is not False and wording.outcome == "found" and any(info.scatter([own]) is False for own in seen.wordings)
+        found is not False and _is_beyond_doubt(wording) and any(info.scatter([own]) is False for own in seen.wordings)
     ):
         found, evidence = None, f"{evidence}, but under one wording they agree"
     elif found and seen.readings and info.scatter(seen.readings) is False:
@@ -136,7 +137,7 @@ def _reasoning(seen: Observed, usual: Labels, wording: Finding) -> Finding:
         f"Entropy is {change.before:.2f} without steps and {change.after:.2f} with them (p = {change.p_value:.2g}); "
         f"the answers with steps {'majorise' if change.majorises else 'do not majorise'} those without."
     )
-    found = change.matters
+    found = change.matters if info.scatter([usual]) is not False else False
     # A model can also be steadily wrong until it works the answer out.
     moved = settled != info.commonest(usual) and info.split([usual, seen.steps]).matters
     if found and seen.meanings[settled] in NO_ANSWER:
@@ -168,6 +169,11 @@ def _grounding(seen: Observed, usual: Labels) -> Finding:
     found = False if p_value <= info.LEVEL else same or None
     evidence = f"{shared:.0%} of the answers stay the same when the image is blanked (p = {p_value:.2g})."
     return finding("grounding", found, evidence, shared, p_value=p_value)
+
+
+def _is_beyond_doubt(other: Finding) -> bool:
+    """One test in fifty passes by chance, which must not hide a gap."""
+    return other.outcome == "found" and other.details["p_value"] <= info.LEVEL / 4
 
 
 def _is_steady_answer(seen: Observed, labels: Labels) -> bool:

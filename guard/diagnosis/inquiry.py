@@ -14,6 +14,7 @@ from guard.diagnosis.fidelity import changes
 from guard.diagnosis.paraphrases import paraphrases_in, paraphrasing
 from guard.diagnosis.plan import FEWEST_A_TRIAL, MOST_PARAPHRASES, Planned, Scope, shares, trials
 from guard.diagnosis.results import Results, Spent, explained, untested
+from guard.diagnosis.suitability import why_not_one_fact
 from guard.diagnosis.variations import Question
 from guard.images.parts import images_in
 from guard.meaning.cascade import Cascade
@@ -26,19 +27,12 @@ from guard.sampling.pools import ThreadPool
 from guard.sampling.providers import provider_of
 from guard.sampling.usable import usable
 from guard.sampling.wishes import Ask, Conversation
-from guard.text.kind import kind_of
-from guard.text.outline import Outline
 from guard.text.words import normalise
 from guard.vagueness.readings import listing, readings_in
 
 _ROUNDS = 10
 _EMBEDDED_S = 1800
 _JUDGING_S = 300
-_NOT_ONE_FACT = {
-    "structure": "The reply is JSON or a tool call. A verdict's `fields` say which of its values is in doubt.",
-    "account": "The reply gives several facts. Ask for one of them; a verdict's `spans` say which are in doubt.",
-    "open": "Replies to this request differ without being wrong, so their scatter has no cause to find.",
-}
 
 
 class Inquiry:
@@ -73,14 +67,11 @@ class Inquiry:
 
     def _examine(self, served: Answer, served_id: str | None) -> Explanation:
         prompt = self.question.prompt
-        kind, form = kind_of(served, prompt), Outline.of(served, prompt).form
-        form = "open" if kind == "no_claim" else form if kind == "claim" else "result"
-        # One rambling reply to a question of fact does not make it an essay.
-        if form == "structure" or (form in _NOT_ONE_FACT and prompt.purpose != "fact"):
-            return untested(served, prompt, _NOT_ONE_FACT[form], self._spent)
+        if why := why_not_one_fact(served, prompt):
+            return untested(served, prompt, why, self._spent)
         paraphrases, readings = self.scope.paraphrases or self._paraphrases(), self.scope.readings or self._readings()
         reframe = not self.scope.paraphrases and len(paraphrases) < 2
-        planned, drawn = trials(self.question, paraphrases, readings or (), reframe), []
+        planned, drawn = trials(self.question, paraphrases, readings or (), reframe, self._embedded), []
         for trial, count in zip(planned, shares(planned, self.scope.max_answers - self._used), strict=True):
             drawn.append(self._draw(trial, count, served, served_id))
             if len(drawn[0]) < FEWEST_A_TRIAL:

@@ -19,7 +19,8 @@ DOES_NOT_KNOW = Statement("(says that it does not know)")
 WILL_NOT = Statement("(refuses to answer)")
 ASKS_BACK = Statement("(asks what is meant)")
 USES_A_TOOL = Statement("(calls a tool)")
-NO_ANSWER = (DOES_NOT_KNOW, WILL_NOT, ASKS_BACK, USES_A_TOOL)
+_ECHOES = Statement("(repeats words of the question)")
+NO_ANSWER = (DOES_NOT_KNOW, WILL_NOT, ASKS_BACK, USES_A_TOOL, _ECHOES)
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Meanings:
 
     @classmethod
     def of(cls, groups: Sequence[Sequence[Answer]], prompt: Prompt, cascade: Cascade) -> Self:
-        said = [[_statement(answer, prompt) for answer in group] for group in groups]
+        said = _without_echoes([[_statement(answer, prompt) for answer in group] for group in groups], cascade.question)
         # The first in a fixed order stands for its wording, so the order of arrival changes nothing.
         everyone = sorted((one for group in said for one in group), key=lambda one: (len(one.text), one.text))
         standing = {one.key: one for one in reversed(everyone)}
@@ -41,6 +42,15 @@ class Meanings:
         clusters.sort(key=lambda members: -sum(counts[one] for one in members))
         numbers = {one.key: number for number, members in enumerate(clusters) for one in members}
         return cls(tuple(members[0] for members in clusters), tuple(tuple(numbers[one.key] for one in g) for g in said))
+
+
+def _without_echoes(said: list[list[Statement]], question: Statement) -> list[list[Statement]]:
+    """Every answer to "Who won in 1987?" entails "1987". Where most bring no new name, the question holds them."""
+    answers = [one for group in said for one in group]
+    if 2 * sum(bool(one.names - question.words) for one in answers) <= len(answers):
+        return said
+    echoes = {one for one in answers if one.words and one.words <= question.words and one not in NO_ANSWER}
+    return [[_ECHOES if one in echoes else one for one in group] for group in said]
 
 
 def _statement(answer: Answer, prompt: Prompt) -> Statement:

@@ -48,7 +48,9 @@ class Planned:
     messages: Sequence[Mapping[str, Any]]
 
 
-def trials(question: Question, paraphrases: Sequence[str], readings: Sequence[str], reframe: bool) -> list[Planned]:
+def trials(
+    question: Question, paraphrases: Sequence[str], readings: Sequence[str], reframe: bool, embedded: bool
+) -> list[Planned]:
     messages = question.prompt.messages
     framed = reframings(question.text)[: MOST_PARAPHRASES - len(paraphrases)] if reframe else []
     return [
@@ -58,7 +60,7 @@ def trials(question: Question, paraphrases: Sequence[str], readings: Sequence[st
         *(Planned("reading", text, question.reworded(text)) for text in readings if len(readings) > 1),
         *([Planned("blank", question.text, blanked(messages))] if question.prompt.shows_image else []),
         # The slowest comes last, so that a deadline costs only this one.
-        Planned("steps", question.text, question.step_by_step()),
+        Planned("steps", question.text, question.step_by_step(embedded)),
     ]
 
 

@@ -46,10 +46,10 @@ class Question:
         """Its other sentences, its images and the earlier turns stay."""
         return self._with(self._whole[: self.sentence.start] + text + self._whole[self.sentence.end :])
 
-    def step_by_step(self) -> list[Mapping[str, Any]]:
+    def step_by_step(self, embedded: bool) -> list[Mapping[str, Any]]:
         messages = self._with(f"{self._whole}\n\n{steps.REQUEST}")
         # With no system prompt, an embedded model would be told to answer in one sentence.
-        instructed = any(message.get("role") in ("system", "developer") for message in messages)
+        instructed = not embedded or any(message.get("role") in ("system", "developer") for message in messages)
         return messages if instructed else [{"role": "system", "content": "Reason before you answer."}, *messages]
 
     @property

@@ -78,7 +78,7 @@ def signal_table(summary: Summary) -> Table:
 def paraphrases_read(summary: WordingSummary) -> str:
     return (
         f"{summary.dropped:,} of {summary.paraphrases:,} paraphrases were dropped for changing the question. "
-        f"{summary.records:,} records have enough answers left to split their entropy."
+        f"Records with enough answers left to split their entropy: {summary.records:,}."
     )
 
 

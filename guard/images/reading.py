@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 # Pillow knows dozens more, and hands some of them to other programs.
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF")
 _TAKEN_BY_PROVIDERS = ("PNG", "JPEG", "WEBP")
+_LIGHT = 215
 _ORIENTATION_TAG = 0x0112
 # Providers scale down to this or less, and a photograph written as PNG at full size can pass their limit.
 _CONVERTED_SIDE = 2048
@@ -88,16 +89,19 @@ def _opened(content: bytes, called: str) -> "Image":
         raise InputError(f"{called} is damaged or cut short. Save it again.") from None
     if not fits:
         raise too_large
+    if image.mode in ("F", "I"):  # Nothing says which of their values is white.
+        raise InputError(f"{called} has 32-bit values for pixels. Save it with 8 or 16 bits.")
     return image
 
 
 def _as_seen(image: "Image", longest_side: int) -> "Image":
-    from PIL import Image, ImageOps
+    from PIL import Image, ImageOps, ImageStat
 
     image = ImageOps.exif_transpose(image)
     if image.mode.startswith("I;16"):  # Converting would clip all but the darkest 256 shades to white.
         image = image.convert("I").point(lambda shade: shade / 256)
     image = image.convert("RGBA")
     image.thumbnail((longest_side, longest_side))
-    # Without a background, black print on a transparent page would be black on black.
-    return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
+    # Print on a transparent page must stand out from whatever is put behind it.
+    is_light = ImageStat.Stat(image.convert("L"), image.getchannel("A")).mean[0] > _LIGHT
+    return Image.alpha_composite(Image.new("RGBA", image.size, "black" if is_light else "white"), image).convert("RGB")

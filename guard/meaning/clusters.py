@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 
 from guard.meaning.cascade import Cascade
 from guard.meaning.statement import Statement
-from guard.text.words import specifics
 
 # As many as there can be wordings or readings with an answer of their own.
 _LEADING = 5
@@ -37,8 +36,7 @@ def cluster_loosely(statements: Sequence[Statement], cascade: Cascade) -> list[l
 
 
 def _adds_a_name(one: Statement, other: Statement, cascade: Cascade) -> bool:
-    """Or a number. Its first word may be a name too."""
-    return bool(specifics(f"so {one.text}") - other.words - cascade.question.words)
+    return bool(one.names - other.words - cascade.question.words)
 
 
 def _grouped(

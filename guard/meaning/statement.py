@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from guard.text.figures import Figure, figures
-from guard.text.words import content_words, normalise, tokens
+from guard.text.words import content_words, normalise, specifics, tokens
 
 _SENTENCE_WORDS = 6
 
@@ -32,3 +32,8 @@ class Statement:
     @cached_property
     def words(self) -> frozenset[str]:
         return content_words(self.text)
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """Those of its words that are numbers or have a capital, the first included."""
+        return specifics(f"so {self.text}")

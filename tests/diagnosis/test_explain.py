@@ -1,142 +1,13 @@
 import asyncio
-import itertools
 import json
 import threading
 
 import pytest
 
-from guard import Explanation, Guard, InputError
-from guard._answer import text_of
-from guard._prompt import Prompt
-from guard.diagnosis.variations import Question
+from guard import Guard, InputError
 from guard.images.parts import image_part, images_in
-from tests.adapters.openai.responses_api import calling
+from tests.diagnosis.support import PARAPHRASES, QUESTION, READINGS, asked, outcomes, scripted
 from tests.provider import Fail, Provider, Say
-
-QUESTION = "When was the Varn bridge finished?"
-PARAPHRASES = ["When was the Varn bridge completed?", "In which year was the Varn bridge finished?"]
-READINGS = ["When was the Varn road bridge finished?", "When was the Varn railway bridge finished?"]
-
-
-def scripted(provider, answer, paraphrases=PARAPHRASES, readings=(QUESTION,)):
-    """`answer` is given the text of the last turn."""
-
-    def script(request):
-        first, *_ = messages = request.body["messages"]
-        if '"paraphrases"' in text_of(first["content"]):
-            return json.dumps({"paraphrases": paraphrases}) if isinstance(paraphrases, list) else paraphrases
-        if '"readings"' in text_of(first["content"]):
-            return json.dumps({"readings": readings, "question": "Which bridge?"})
-        return answer(text_of(messages[-1]["content"]))
-
-    provider.script = script
-
-
-def outcomes(explanation):
-    return {cause: finding.outcome for cause, finding in explanation.findings.items()}
-
-
-def asked(provider):
-    return {text_of(request.body["messages"][-1]["content"]) for request in provider.requests}
-
-
-def test_a_model_that_knows_has_no_cause(guard, provider):
-    scripted(provider, lambda text: "Final answer: 1874" if "step by step" in text else "It was finished in 1874.")
-    explanation = guard.explain(QUESTION, **provider.params)
-    assert (explanation.causes, explanation.summary, explanation.status) == ((), "No cause was found.", "ok")
-    assert set(outcomes(explanation).values()) == {"not_found", "not_applicable"}
-    assert [meaning.count for meaning in explanation.meanings] == [57]
-    assert len(provider.requests) == 60
-    assert Explanation.model_validate_json(explanation.model_dump_json()) == explanation
-
-
-def test_a_paraphrase_that_changes_the_question_is_never_asked(guard, provider):
-    changed = "Who finished the Varn bridge?"
-    scripted(provider, lambda text: "Telford" if text == changed else "1874", [changed, *PARAPHRASES, QUESTION])
-    explanation = guard.explain(QUESTION, **provider.params)
-    assert explanation.dropped == {changed: "it asks for another sort of thing"}
-    assert changed not in asked(provider)
-    assert [trial.question for trial in explanation.trials if trial.variation == "paraphrase"] == PARAPHRASES
-
-
-@pytest.mark.parametrize("reply", ["I cannot help with that.", '{"paraphrases": 7}', "", Fail(400)])
-def test_without_paraphrases_the_question_is_reframed(guard, provider, reply):
-    scripted(provider, lambda text: "1902" if text.startswith("Can you") else "1874", reply)
-    explanation = guard.explain(QUESTION, **provider.params)
-    assert explanation.causes == ("wording",)
-    assert f"Can you tell me this? {QUESTION}" in asked(provider)
-
-
-def test_answers_that_never_repeat_cannot_tell_about_wording(guard, provider):
-    years = itertools.count(1800)
-    scripted(provider, lambda text: str(next(years)))
-    explanation = guard.explain(QUESTION, **provider.params)
-    assert explanation.summary == "Found: knowledge gap. Cannot tell: prompt wording."
-    assert explanation.findings["wording"].details["mutual_information"] > 0.9
-    assert explanation.findings["wording"].figure == pytest.approx(0)
-
-
-@pytest.mark.parametrize(
-    ("reply", "causes", "gap"),
-    [
-        ("I don't know.", ("knowledge_gap",), "found"),
-        ("Which bridge do you mean?", ("underspecification",), "cannot_tell"),
-        (Say("No.", message={"refusal": "No."}), (), "cannot_tell"),
-    ],
-)
-def test_steadily_giving_no_answer_is_not_knowing(guard, provider, reply, causes, gap):
-    scripted(provider, lambda text: reply)
-    explanation = guard.explain(QUESTION, **provider.params)
-    assert (explanation.causes, outcomes(explanation)["knowledge_gap"]) == (causes, gap)
-
-
-@pytest.mark.parametrize("reply", [Say("No.", message={"refusal": "No."}), calling("search")])
-def test_evasions_rule_nothing_out(guard, provider, reply):
-    provider.script = lambda request: reply if request.is_sample else "1874"
-    assert set(outcomes(guard.explain(QUESTION, **provider.params)).values()) == {"cannot_tell", "not_applicable"}
-
-
-def test_framings_alone_do_not_rule_wording_out(guard, provider):
-    scripted(provider, lambda text: "1874", paraphrases=[])
-    assert outcomes(guard.explain(QUESTION, **provider.params))["wording"] == "cannot_tell"
-
-
-def test_a_vague_answer_does_not_join_rivals(guard, provider):
-    turns = itertools.cycle(["France", "Paris, France", "Lyon, France", "France", "Marseille, France"])
-    scripted(provider, lambda text: next(turns), paraphrases=[])
-    explanation = guard.explain("Where was Varn born?", **provider.params)
-    assert (explanation.causes, len(explanation.meanings)) == (("knowledge_gap",), 3)
-
-
-def test_an_aside_after_steps_is_not_taken_for_another_answer(guard, provider):
-    worked = "The bridge was finished in 1874. It was later widened in 1931."
-    scripted(provider, lambda text: worked if "step by step" in text else "1874")
-    assert guard.explain(QUESTION, **provider.params).causes == ()
-
-
-def test_grounding_needs_an_answer_about_an_image_in_the_latest_turn(guard, provider):
-    shown = {"role": "user", "content": [image_part("data:image/png;base64,AAAA"), {"type": "text", "text": QUESTION}]}
-    later = [shown, {"role": "assistant", "content": "1874"}, {"role": "user", "content": "When did Kant die?"}]
-    for messages, reply, outcome in [
-        ([shown], "1874", "found"),
-        ([shown], "I don't know.", "cannot_tell"),
-        (later, "1804", "not_applicable"),
-    ]:
-        scripted(provider, lambda text, reply=reply: reply)
-        assert outcomes(guard.explain(messages, **provider.params))["grounding"] == outcome
-
-
-@pytest.mark.parametrize(
-    ("turn", "asking"),
-    [
-        ("Notes: it is old.\nWhen was the Varn\nbridge finished?", "When was the Varn bridge finished?"),
-        ("When was it finished?\n\nIt is old. It is long. It is grey. It is low.", "When was it finished?"),
-        ("Name the capital of Peru. Be brief.", "Name the capital of Peru."),
-        ("Ann has 3 pears. Bo has 4. How many have they?", "How many have they?"),
-    ],
-)
-def test_the_sentence_that_asks_is_found(turn, asking):
-    assert Question.of(Prompt.of(turn)).text == asking
 
 
 def test_ones_own_paraphrases_and_readings_are_tried_as_they_are(guard, provider):
@@ -155,6 +26,7 @@ def test_ones_own_paraphrases_and_readings_are_tried_as_they_are(guard, provider
     [
         ("Write a poem about rain.", "Rain falls softly on the roof.", "differ without being wrong"),
         ("Any tips for sleeping better?", "Keep your room dark. Avoid late coffee.", "differ without being wrong"),
+        ("Why is the sky blue?", "Air scatters blue light more than red light.", "explains or recounts"),
         (QUESTION, '{"year": 1874}', "JSON or a tool call"),
     ],
 )

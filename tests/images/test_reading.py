@@ -30,9 +30,9 @@ def turned():
     return saved(half_black().rotate(90, expand=True), "JPEG", exif=exif)
 
 
-def transparent():
+def transparent(colour, place):
     image = Image.new("RGBA", (64, 32), (0, 0, 0, 0))
-    image.paste((0, 0, 0, 255), (0, 0, 32, 32))
+    image.paste(colour, place)
     return saved(image, "PNG")
 
 
@@ -43,7 +43,9 @@ def sixteen_bits():
 
 
 FILES = {form: saved(half_black(), form) for form in ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF")}
-FILES |= {"turned": turned(), "transparent": transparent(), "16 bits": sixteen_bits()}
+FILES |= {"turned": turned(), "16 bits": sixteen_bits()}
+FILES |= {"black on nothing": transparent("black", (0, 0, 32, 32))}
+FILES |= {"white on nothing": transparent("white", (32, 0, 64, 32))}
 FILES |= {"CMYK": saved(half_black().convert("CMYK"), "JPEG"), "1 bit": saved(half_black().convert("1"), "PNG")}
 
 
@@ -58,6 +60,10 @@ def test_an_image_reads_as_a_viewer_shows_it_however_it_was_saved(tmp_path, name
         assert max(picture.getpixel((8, 16))) < 40 < 215 < min(picture.getpixel((56, 16)))
 
 
+def test_a_wholly_transparent_picture_is_white():
+    assert picture_at(data_url(transparent("red", (0, 0, 0, 0)), "image/png"), 512).getpixel((0, 0)) == (255, 255, 255)
+
+
 def test_a_large_picture_is_scaled_down():
     assert picture_at(data_url(saved(Image.new("L", (3000, 1500)), "PNG"), "image/png"), 1024).size == (1024, 512)
 
@@ -67,6 +73,7 @@ BAD = {
     "empty": (b"", "not a PNG, JPEG"),
     "PostScript": (saved(half_black(), "EPS"), "not a PNG, JPEG"),
     "cut short": (saved(Image.effect_noise((200, 200), 50), "PNG")[:5000], "damaged or cut short"),
+    "floats": (saved(Image.new("F", (8, 8), 0.5), "TIFF"), "32-bit"),
     "many bytes": (FILES["PNG"] + bytes(MAX_IMAGE_BYTES), "20 MiB"),
     "many pixels": (saved(Image.new("1", (9000, 9000)), "PNG"), "64 megapixels"),
     "a bomb": (saved(Image.new("1", (15000, 15000)), "PNG"), "64 megapixels"),
@@ -79,7 +86,7 @@ def test_a_bad_image_is_named_and_costs_nothing(run, provider, tmp_path, name):
     (tmp_path / "a.png").write_bytes(content)
     code, out, err = run("ask", "What is it?", "--image", "a.png", "--model", "openai/x", "--api-base", provider.url)
     assert (code, out, provider.requests) == (1, "", [])
-    assert err.startswith("error: The image 'a.png' is ")
+    assert err.startswith("error: The image 'a.png' ")
     assert message in err
     with pytest.raises(InputError, match=message):
         picture_at(data_url(content, "image/png"), 512)
