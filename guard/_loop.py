@@ -68,7 +68,7 @@ class Case:
 
     @property
     def rounds(self) -> tuple[int, ...]:
-        return rounds(self.policy.sampling.max_samples, self.stops_early, self.prompt.question)
+        return rounds(self.policy.sampling.max_samples, self.stops_early, self.prompt)
 
     def skipping(self, reason: str | None) -> Self:
         return replace(self, skipped=self.skipped or reason)

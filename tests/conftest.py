@@ -44,7 +44,7 @@ def guard():
 @pytest.fixture
 def one_round(monkeypatch):
     """For tests that count samples, or script each one: all are drawn at once, under whichever policy."""
-    monkeypatch.setattr("guard._loop.rounds", lambda max_samples, early_stop, question: (max_samples,))
+    monkeypatch.setattr("guard._loop.rounds", lambda max_samples, early_stop, prompt: (max_samples,))
 
 
 @pytest.fixture

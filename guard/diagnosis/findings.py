@@ -12,6 +12,7 @@ from guard.meaning.statement import Statement
 
 _OUTCOMES: dict[bool | None, Outcome] = {True: "found", False: "not_found", None: "cannot_tell"}
 _STEADY = 0.75
+_SAME_GUESSES = 0.7
 # Where the presets clarify on the prompt's score alone.
 _VAGUE = 0.7
 # Two wordings that are about equally common give this much, and one rare variant does not.
@@ -153,7 +154,9 @@ def _decoding(seen: Observed) -> Finding:
     texts, meanings = info.mean_entropy(seen.texts), info.mean_entropy(seen.wordings)
     noise = max(0.0, texts - meanings)
     evidence = f"Answers to one wording vary by {texts:.2f} nats in their words, and by {meanings:.2f} in meaning."
-    found = noise >= _NOISY and info.scatter(seen.wordings) is not True
+    found = (
+        noise >= _NOISY and info.scatter(seen.wordings) is not True and not seen.mostly(DOES_NOT_KNOW, seen.wordings)
+    )
     return finding("decoding", found, evidence, noise, of_words=texts, of_meanings=meanings)
 
 
@@ -164,8 +167,10 @@ def _grounding(seen: Observed, usual: Labels) -> Finding:
         return finding("grounding", None, _TOO_FEW)
     shared, p_value = info.overlap(usual, seen.blank), info.split([usual, seen.blank]).p_value
     top = info.commonest(usual)
-    # A few scattered answers can look alike by chance, so only one that is steady on both sides counts as the same.
-    same = all(_is_steady_answer(seen, own) and info.commonest(own) == top for own in (usual, seen.blank))
+    if usual.count(top) >= _STEADY * len(usual):
+        same = _is_steady_answer(seen, seen.blank) and info.commonest(seen.blank) == top
+    else:  # It guesses, and among the same answers as when it sees nothing.
+        same = shared >= _SAME_GUESSES and seen.meanings[top] not in NO_ANSWER
     found = False if p_value <= info.LEVEL else same or None
     evidence = f"{shared:.0%} of the answers stay the same when the image is blanked (p = {p_value:.2g})."
     return finding("grounding", found, evidence, shared, p_value=p_value)

@@ -4,19 +4,21 @@ import math
 import re
 
 from guard._odds import logit, sigmoid
+from guard._prompt import Prompt
 from guard.text.result import wants_figure
 
 # Chosen on the fitting half of the recordings, as what keeps most decisions of all ten samples for under four.
 _ROUNDS = (2, 4, 7, 10, 20, 50)
-# Models guess numbers more often than names, so two that agree would seldom settle it, and cost a second wait.
-_ROUNDS_FOR_A_NUMBER = (3, 7, 10, 20, 50)
+# Models guess numbers, and what an image shows, more often than names. Two that agree would seldom settle it.
+_ROUNDS_FOR_A_GUESS = (3, 7, 10, 20, 50)
 _FALL, _RISE = 2.35, 1.25
 _SUM = re.compile(r"\d ?(?:[+*/x×÷]|plus|minus|times|divided by) ?\d")
 
 
-def rounds(max_samples: int, early_stop: bool, question: str) -> tuple[int, ...]:
+def rounds(max_samples: int, early_stop: bool, prompt: Prompt) -> tuple[int, ...]:
     """The count of samples after each round. A round costs one more wait for the provider, so there are few."""
-    counts = _ROUNDS_FOR_A_NUMBER if wants_figure(question) or _SUM.search(question) else _ROUNDS
+    guessed = wants_figure(prompt.question) or _SUM.search(prompt.question) or prompt.shows_image
+    counts = _ROUNDS_FOR_A_GUESS if guessed else _ROUNDS
     return (*(count for count in counts if early_stop and count < max_samples - 1), max_samples)
 
 

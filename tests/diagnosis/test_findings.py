@@ -99,6 +99,14 @@ def test_an_aside_after_steps_is_not_taken_for_another_answer(guard, provider):
     assert guard.explain(QUESTION, **provider.params).causes == ()
 
 
+@pytest.mark.parametrize(("seeing", "outcome"), [(["Red", "Blue"], "found"), (["Red"] * 6 + ["Blue"], "cannot_tell")])
+def test_guessing_alike_with_and_without_the_image(guard, provider, seeing, outcome):
+    turns = {True: itertools.cycle(seeing), False: itertools.cycle(["Red", "Blue", "Red"])}
+    provider.script = lambda request: next(turns["base64,AAAA" in str(request.body)])
+    content = [image_part("data:image/png;base64,AAAA"), {"type": "text", "text": "What colour is the car?"}]
+    assert outcomes(guard.explain([{"role": "user", "content": content}], **provider.params))["grounding"] == outcome
+
+
 def test_grounding_needs_an_answer_about_an_image_in_the_latest_turn(guard, provider):
     shown = {"role": "user", "content": [image_part("data:image/png;base64,AAAA"), {"type": "text", "text": QUESTION}]}
     later = [shown, {"role": "assistant", "content": "1874"}, {"role": "user", "content": "When did Kant die?"}]

@@ -95,9 +95,9 @@ def test_samples_carry_the_same_image_and_a_link_is_only_passed_on(way, provider
     url = f"{image_host.url}/a.png" if linked else IMAGE
     provider.script = lambda request: "Red"
     verdict = way(url, {"extends": "balanced"})
-    assert (verdict.action, verdict.status, verdict.samples_used) == ("forward", "ok", 2)
+    assert (verdict.action, verdict.status, verdict.samples_used) == ("forward", "ok", 3)
     assert "grounding" not in verdict.signals
-    assert [shown(request) for request in provider.requests] == [[url]] * 3
+    assert [shown(request) for request in provider.requests] == [[url]] * 4
     assert not image_host.requests
 
 
@@ -108,7 +108,7 @@ def test_grounding_sees_an_answer_that_ignores_the_image(way, provider, when_bla
     provider.script = lambda request: "Red" if shown(request) == [IMAGE] else when_blanked
     verdict = way(IMAGE, GROUNDED)
     assert (verdict.action, verdict.signals["grounding"]) == (action, pytest.approx(grounding, abs=0.01))
-    assert (verdict.samples_used, verdict.signals["agreement"]) == (5, 1)
+    assert (verdict.samples_used, verdict.signals["agreement"]) == (6, 1)
     assert ("image is blanked" in verdict.reason) == (action == "abstain")
     blanked = [shown(request) for request in provider.requests if shown(request) != [IMAGE]]
     assert [len(images) for images in blanked] == [1, 1, 1]

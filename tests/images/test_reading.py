@@ -118,7 +118,7 @@ def test_the_command_sends_each_file_with_every_sample(run, provider, tmp_path):
     provider.script = lambda request: "Black"
     model = ("--model", "openai/x", "--api-base", provider.url)
     code, out, _ = run("ask", "What colour is it?", "--image", "PNG", "--image", "JPEG", "--json", *model)
-    assert (code, json.loads(out)["action"], len(provider.requests)) == (0, "forward", 3)
+    assert (code, json.loads(out)["action"], len(provider.requests)) == (0, "forward", 4)
     for request in provider.requests:
         sent = list(map(url_of, images_in(request.body["messages"])))
         assert sent == [data_url(FILES["PNG"], "image/png"), data_url(FILES["JPEG"], "image/jpeg")]
