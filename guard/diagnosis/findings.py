@@ -143,6 +143,8 @@ def _reasoning(seen: Observed, usual: Labels, wording: Finding) -> Finding:
     moved = settled != info.commonest(usual) and info.split([usual, seen.steps]).matters
     if found and seen.meanings[settled] in NO_ANSWER:
         found, evidence = False, f"{evidence} They settle on giving no answer."
+    elif found and 2 * seen.steps.count(settled) <= len(seen.steps):
+        found, evidence = None, f"{evidence} No answer has a majority even so."
     elif moved and not found and _is_steady_answer(seen, seen.steps):
         # To a model that wording sways, the request for steps is one more wording.
         sure = seen.steps_conclude and wording.outcome != "found"

@@ -69,6 +69,7 @@ class Inquiry:
         prompt = self.question.prompt
         if why := why_not_one_fact(served, prompt):
             return untested(served, prompt, why, self._spent)
+        self.judge.load()  # If it cannot be, nothing more is spent.
         paraphrases, readings = self.scope.paraphrases or self._paraphrases(), self.scope.readings or self._readings()
         reframe = not self.scope.paraphrases and len(paraphrases) < 2
         planned, drawn = trials(self.question, paraphrases, readings or (), reframe, self._embedded), []

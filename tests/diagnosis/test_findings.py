@@ -93,6 +93,13 @@ def test_a_question_may_hold_its_own_answer(guard, provider):
     assert not any("Reason before" in str(request.body) for request in provider.requests)
 
 
+def test_steps_that_only_narrow_the_guesses_are_no_cure(guard, provider):
+    years, worked = itertools.count(1800), itertools.cycle(["1701", "1702", "1703"])
+    scripted(provider, lambda text: next(worked) if "step by step" in text else str(next(years)))
+    explanation = guard.explain(QUESTION, **provider.params)
+    assert (explanation.causes, outcomes(explanation)["reasoning"]) == (("knowledge_gap",), "cannot_tell")
+
+
 def test_an_aside_after_steps_is_not_taken_for_another_answer(guard, provider):
     worked = "The bridge was finished in 1874. It was later widened in 1931."
     scripted(provider, lambda text: worked if "step by step" in text else "1874")
