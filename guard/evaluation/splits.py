@@ -7,6 +7,7 @@ from statistics import fmean
 from pydantic import BaseModel
 
 from guard._meter import Meter
+from guard._prompt import Prompt
 from guard.diagnosis.fidelity import changes
 from guard.diagnosis.information import Split, split
 from guard.diagnosis.meanings import Meanings
@@ -64,7 +65,9 @@ def split_of(record: ParaphrasedRecord, judge: Judge) -> RecordSplit | None:
         return None
     recording, meter = record.recording, Meter(_JUDGING_S)
     prompt = recording.prompt
-    changed = changes(prompt.question, list(map(tidied, record.paraphrases)), Cascade("", judge, meter))
+    # Of a long prompt only the part that asks is compared, so the same goes for its paraphrases.
+    asking = [Prompt.of(tidied(paraphrase)).question for paraphrase in record.paraphrases]
+    changed = changes(prompt.question, asking, Cascade("", judge, meter))
     kept = [answers for answers, change in zip(record.reworded_answers, changed, strict=True) if not change]
     groups = [own for answers in (record.answers, *kept) if (own := usable_among(answers, recording.served))]
     found = None

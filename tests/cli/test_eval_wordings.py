@@ -32,6 +32,13 @@ def test_eval_splits_the_entropy_of_records_with_paraphrases(run, tmp_path):
         assert "Between wordings" in shown
 
 
+def test_a_long_prompt_is_compared_with_its_paraphrases_by_what_it_asks(run, tmp_path):
+    notes = "The survey of 1870 lists 12 piers. " * 10
+    prompts = {"question": notes + QUESTION, "paraphrases": [notes + text[3:] for text in PARAPHRASES]}
+    write(tmp_path / "r.jsonl", record(["1874"] * 6, "1874", True) | prompts)
+    assert json.loads(run("eval", "r.jsonl", "--json")[1])["wording"]["dropped"] == 1
+
+
 def test_without_paraphrases_there_is_no_split(run, tmp_path):
     write(tmp_path / "r.jsonl", {"question": QUESTION, "answer": "1874", "samples": ["1874"], "correct": True})
     assert json.loads(run("eval", "r.jsonl", "--json")[1])["wording"] is None

@@ -20,8 +20,10 @@ def asking():
 
 
 def test_none_is_worked_out_unless_it_is_asked_for(guard, asking):
-    assert guard.score("How many gates has Varn?", "1", ["2"]).signals.keys().isdisjoint(ON_REQUEST)
-    assert asking.score("How many gates has Varn?", "1", ["2"]).signals.keys() >= ON_REQUEST.keys()
+    assert (
+        guard.score("How many gates has Varn?", "1", ["2"], blank_answers=["3"]).signals.keys().isdisjoint(ON_REQUEST)
+    )
+    assert asking.score("How many gates has Varn?", "1", ["2"], blank_answers=["3"]).signals.keys() >= ON_REQUEST.keys()
     assert asking.score("How many gates has Varn?", "1").signals.keys().isdisjoint(ON_REQUEST)
 
 
