@@ -11,7 +11,7 @@ from guard._errors import GuardError, ModelError
 from guard._limits import MAX_ANSWER_CHARS
 from guard._meter import Meter
 from guard._prompt import Prompt
-from guard._reasons import NOT_A_CLAIM
+from guard._reasons import FACT_CUT_OFF, NOT_A_CLAIM
 from guard._verdict import Reply, Verdict
 from guard._weighing import weigh
 from guard.calibration.scorer import Scorer
@@ -20,14 +20,12 @@ from guard.policy.decision import Decision, decide, enact
 from guard.policy.outlook import is_settled
 from guard.policy.schema import Policy, Rule
 from guard.sampling.stopping import margin, rounds
-from guard.sampling.usable import Usable, comparable, usable
+from guard.sampling.usable import Usable, comparable, cut_before_its_fact, usable
 from guard.sampling.wishes import Ask, Draw, Drawn
 from guard.signals.evidence import Evidence
 from guard.text.kind import kind_of
 from guard.text.markup import without_reasoning
 from guard.text.outline import Outline
-from guard.text.result import wants_specific
-from guard.text.words import specifics
 from guard.vagueness.probe import Finding, probe
 from guard.vagueness.score import Vagueness, vagueness
 from guard.vagueness.verdicts import by_probe, by_score, is_suspect, lowest_limit, scatter_is_suspect
@@ -95,10 +93,8 @@ class Case:
         outline = Outline.of(compared, self.prompt)
         if outline.form == "open" and not outline.claims:
             return Verdict(kind="no_claim", reason=NOT_A_CLAIM["no_claim"])
-        unfinished = served.text[len(compared.text) :]
-        if wants_specific(self.prompt.question) and not outline.specific and self.prompt.lacks(specifics(unfinished)):
-            # The samples could agree only on what leads up to it.
-            return _failed("The token limit cut the answer off in the sentence that gives its fact.")
+        if cut_before_its_fact(served, self.prompt):
+            return _failed(FACT_CUT_OFF)
         lookup, wanted = self.scorer.lookup, bool(self.policy.sampling.max_samples)
         return Evidence(self.prompt, compared, outline, lookup, self.judge, self.meter, wanted_samples=wanted)
 

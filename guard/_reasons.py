@@ -10,6 +10,7 @@ NOT_A_CLAIM = {
     "clarification": "The model asked a question of its own.",
     "no_claim": "The reply is small talk, an invention or code, and states no fact to check.",
 }
+FACT_CUT_OFF = "The token limit cut the answer off in the sentence that gives its fact."
 
 
 def reason_for(figures: Verdict, form: Form, samples: int, panel: int, gaps: Sequence[str]) -> str:

@@ -2,7 +2,9 @@
 
 from guard._answer import Answer
 from guard._prompt import Prompt
+from guard._reasons import FACT_CUT_OFF
 from guard.meaning.statement import Statement
+from guard.sampling.usable import cut_before_its_fact
 from guard.text.kind import kind_of
 from guard.text.outline import Outline
 
@@ -15,6 +17,8 @@ def why_not_one_fact(served: Answer, prompt: Prompt) -> str | None:
     kind, form = kind_of(served, prompt), Outline.of(served, prompt).form
     if form == "structure":
         return _STRUCTURE
+    if cut_before_its_fact(served, prompt):
+        return FACT_CUT_OFF
     # One rambling reply to a question of fact does not make it an essay, and a refusal shows nothing of the form.
     if prompt.purpose == "fact" or kind in ("refusal", "clarification") or form == "derivation":
         return None

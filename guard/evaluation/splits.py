@@ -16,7 +16,7 @@ from guard.evaluation.metrics import auroc
 from guard.evaluation.paraphrased import ParaphrasedRecord
 from guard.meaning.cascade import Cascade
 from guard.meaning.judge import Judge
-from guard.sampling.usable import usable_among
+from guard.sampling.usable import cut_before_its_fact, usable_among
 
 PARTS = {
     "entropy": "Entropy over all wordings",
@@ -31,7 +31,7 @@ _JUDGING_S = 3600
 @dataclass(frozen=True)
 class RecordSplit:
     split: Split | None
-    """None when fewer than two wordings have answers, or none has two."""
+    """None when fewer than two wordings have answers, none has two, or they were cut off before their fact."""
     paraphrases: int
     dropped: int
 
@@ -71,7 +71,7 @@ def split_of(record: ParaphrasedRecord, judge: Judge) -> RecordSplit | None:
     kept = [answers for answers, change in zip(record.reworded_answers, changed, strict=True) if not change]
     groups = [own for answers in (record.answers, *kept) if (own := usable_among(answers, recording.served))]
     found = None
-    if len(groups) > 1 and max(map(len, groups)) > 1:
+    if len(groups) > 1 and max(map(len, groups)) > 1 and not cut_before_its_fact(recording.served, prompt):
         found = split(Meanings.of(groups, prompt, Cascade(prompt.question, judge, meter)).labels)
     return RecordSplit(found, len(changed), len(changed) - len(kept))
 

@@ -68,10 +68,10 @@ class Cascade:
         backward = dict(zip(undecided, self.entailments([(b, a) for a, b in undecided]), strict=True))
         return [Relation(first := forward.get(pair, _STRANGERS), backward.get(pair, first)) for pair in pairs]
 
-    def either_way(self, pairs: Sequence[tuple[Statement, Statement]]) -> list[bool]:
+    def either_way(self, pairs: Sequence[tuple[Statement, Statement]], thorough: bool = False) -> list[bool]:
         """Whether one of each pair entails the other. Two sentences on one fact seldom say exactly the same."""
         agreeing: set[tuple[Statement, Statement]] = set()
-        open_pairs = [pair for pair in pairs if not self._are_strangers(*pair)]
+        open_pairs = [pair for pair in pairs if thorough or not self._are_strangers(*pair)]
         for backward in (True, False):
             found = self.entailments([(b, a) if backward else (a, b) for a, b in open_pairs])
             agreeing |= {pair for pair, own in zip(open_pairs, found, strict=True) if own.entails > 0.5}

@@ -6,10 +6,14 @@ from dataclasses import dataclass, replace
 
 from guard._answer import Answer, Completion
 from guard._limits import MAX_ANSWER_CHARS
+from guard._prompt import Prompt
 from guard.sampling.wishes import Drawn
 from guard.text.claims import parts
 from guard.text.markup import without_reasoning
+from guard.text.outline import Outline
+from guard.text.result import wants_specific
 from guard.text.sentences import whole_sentences
+from guard.text.words import specifics
 
 
 @dataclass(frozen=True)
@@ -100,6 +104,15 @@ def comparable(served: Answer) -> Answer:
     """The served answer without its unfinished sentence, unless that is all it has."""
     whole = finished(served)
     return whole if whole.text else served
+
+
+def cut_before_its_fact(served: Answer, prompt: Prompt) -> bool:
+    """The name or figure that was asked for is only in the unfinished sentence, so samples could agree on less."""
+    compared = comparable(served)
+    unfinished = served.text[len(compared.text) :]
+    if not (unfinished and wants_specific(prompt.question) and prompt.lacks(specifics(unfinished))):
+        return False
+    return not Outline.of(compared, prompt).specific
 
 
 def finished(answer: Answer) -> Answer:

@@ -50,7 +50,7 @@ def _probe(claim: Evidence, tools: Sequence[str]) -> Generator[Ask, Drawn, Findi
     }
     stable = [answer for answer in judged.values() if answer]
     cascade = Cascade(claim.prompt.question, claim.judge, claim.meter, claim.judged)
-    if not all(cascade.either_way(list(combinations(stable, 2)))):
+    if not all(cascade.either_way(list(combinations(stable, 2)), thorough=True)):
         return Finding("differ", found.readings, found.question)
     if len(judged) < 2:
         return Finding("failed")
@@ -66,5 +66,5 @@ def _stable_answer(reading: str, pair: Sequence[Answer], claim: Evidence) -> Sta
     if any(declines(answer, Prompt.of(reading)) for answer in pair):
         return None
     first, second = (Statement(result(answer.text, reading, False)) for answer in pair)
-    (agree,) = Cascade(reading, claim.judge, claim.meter, claim.judged).either_way([(first, second)])
+    (agree,) = Cascade(reading, claim.judge, claim.meter, claim.judged).either_way([(first, second)], thorough=True)
     return first if agree else None

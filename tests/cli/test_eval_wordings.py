@@ -39,6 +39,12 @@ def test_a_long_prompt_is_compared_with_its_paraphrases_by_what_it_asks(run, tmp
     assert json.loads(run("eval", "r.jsonl", "--json")[1])["wording"]["dropped"] == 1
 
 
+def test_answers_cut_off_before_their_fact_are_not_split(run, tmp_path):
+    cut = {"text": "The work took long. It was finished in 18", "finish_reason": "length"}
+    write(tmp_path / "r.jsonl", record([cut] * 6, [cut] * 6, False))
+    assert json.loads(run("eval", "r.jsonl", "--json")[1])["wording"]["records"] == 0
+
+
 def test_without_paraphrases_there_is_no_split(run, tmp_path):
     write(tmp_path / "r.jsonl", {"question": QUESTION, "answer": "1874", "samples": ["1874"], "correct": True})
     assert json.loads(run("eval", "r.jsonl", "--json")[1])["wording"] is None

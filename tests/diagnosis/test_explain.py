@@ -50,6 +50,13 @@ def test_failed_or_cached_answers_are_no_evidence(guard, provider):
         assert set(outcomes(explanation).values()) == {"cannot_tell", "not_applicable"}
 
 
+def test_answers_cut_off_before_their_fact_do_not_agree_on_the_lead_up(guard, provider):
+    scripted(provider, lambda text: Say("The work took long. It was finished in 18", "length"))
+    explanation = guard.explain(QUESTION, max_tokens=12, **provider.params)
+    assert (explanation.status, len(provider.requests)) == ("unassessed", 1)
+    assert "token limit" in explanation.summary
+
+
 def test_one_failed_experiment_leaves_the_others(guard, provider):
     scripted(provider, lambda text: Say("First I", "length") if "step by step" in text else "1874")
     explanation = guard.explain(QUESTION, **provider.params)

@@ -134,6 +134,15 @@ def test_a_guess_is_not_grounded_and_a_record_without_blank_answers_is_degraded(
     assert guard.score(showing(), "Red", ["Red"] * 3).status == "degraded"
 
 
+def test_samples_that_failed_do_not_show_an_answer_to_be_grounded():
+    def grounding(guard, samples, blank):
+        return guard.score(showing(), "Red", samples, blank_answers=[blank] * 3).signals.get("grounding")
+
+    assert grounding(Guard(GROUNDED), [""] * 3, "Grey") is None
+    assert grounding(Guard(GROUNDED), [""] * 3, "Red") == 0
+    assert grounding(Guard({"extends": "single-call", "signals": ["grounding"]}), [], "Grey") == 1
+
+
 def test_grounding_is_recorded_and_replayed(run, provider, tmp_path):
     (tmp_path / "policy.yaml").write_text(json.dumps(GROUNDED))
     (tmp_path / "asked.jsonl").write_text(json.dumps({"messages": showing(), "gold": "red"}))
