@@ -7,7 +7,7 @@ from typing import Any
 from guard._answer import Answer
 from guard._log import log_verdict, logger, warn_once
 from guard._loop import Case, advance
-from guard._meter import Meter
+from guard._meter import SCORING_DEADLINE_S, Meter
 from guard._prompt import Prompt
 from guard._recorded import Recording, first
 from guard._verdict import Reply, Verdict
@@ -20,9 +20,6 @@ from guard.sampling.params import continues_stored, tool_names, wants_structure
 from guard.sampling.providers import provider_of
 from guard.sampling.source import Source
 from guard.sampling.wishes import Draw, Drawn
-
-# Recorded samples wait for no provider, so only a judge that hangs needs stopping.
-_SCORING_DEADLINE_S = 3600
 
 
 @dataclass
@@ -52,7 +49,7 @@ class Cases:
         drawn, setup = recording.drawn(self.policy.sampling if as_live else None)
         if not recording.blank:  # Those that the policy would have drawn are missing.
             drawn = replace(drawn, blank=Drawn(asked=blank_count(self.policy.wanted_signals, recording.prompt)))
-        scorer, meter = self._scorer(recording.model, setup), Meter(_SCORING_DEADLINE_S)
+        scorer, meter = self._scorer(recording.model, setup), Meter(SCORING_DEADLINE_S)
         capable = recording.model is not None and self._can_probe(recording.model)
         return Case(recording.prompt, self.policy, self.judge, meter, scorer, bool(setup.early_stop), capable), drawn
 

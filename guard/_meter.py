@@ -8,6 +8,9 @@ from contextlib import contextmanager
 from guard._answer import Completion
 from guard._verdict import Cost
 
+# Recorded samples wait for no provider, so only a judge that hangs needs stopping.
+SCORING_DEADLINE_S = 3600
+
 
 class Deadline:
     """A clock that starts when the served answer arrives, and that the caller's leaving runs out at once."""

@@ -6,7 +6,7 @@ from rich.text import Text
 
 from guard._verdict import Reply, Verdict
 from guard.policy.editing import doubtful
-from guard.text.controls import printable
+from guard.text.controls import one_line, printable
 
 _COLOURS = {"forward": "green", "abstain": "red", "clarify": "yellow"}
 BAR_WIDTH = 20
@@ -61,5 +61,5 @@ def _bars(verdict: Verdict) -> Table:
     table.add_column(no_wrap=True, overflow="ellipsis", ratio=1)
     for meaning in verdict.meanings:
         bar = "█" * max(1, round(meaning.probability * BAR_WIDTH))
-        table.add_row(bar, str(meaning.count), Text(printable(" ".join((meaning.text or "").split()))))
+        table.add_row(bar, str(meaning.count), Text(one_line(meaning.text or "")))
     return table

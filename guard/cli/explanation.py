@@ -11,7 +11,7 @@ from guard.cli.display import BAR_WIDTH
 from guard.diagnosis.advice import NAMES
 from guard.diagnosis.explanation import Explanation, Trial
 from guard.sampling.prices import dollars
-from guard.text.controls import printable
+from guard.text.controls import one_line
 
 _OUTCOMES = {"found": "bold red", "not_found": "green", "cannot_tell": "yellow"}
 _VARIATIONS = {"original": "as asked", "steps": "step by step", "blank": "image blanked"}
@@ -88,4 +88,4 @@ def _grid() -> Table:
 
 
 def _line(text: str) -> Text:
-    return Text(printable(" ".join(text.split())))
+    return Text(one_line(text))

@@ -8,7 +8,7 @@ from typing import Annotated
 import structlog
 import typer
 
-from guard.text.controls import printable
+from guard.text.controls import one_line, printable
 
 PolicyOption = Annotated[
     str,
@@ -19,7 +19,7 @@ VerboseOption = Annotated[bool, typer.Option("--verbose", "-v", help="Log each v
 
 
 def report_error(message: str) -> None:
-    print(f"error: {printable(' '.join(message.split()))}", file=sys.stderr)
+    print(f"error: {one_line(message)}", file=sys.stderr)
 
 
 def warn(message: str) -> None:

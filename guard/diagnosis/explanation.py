@@ -10,6 +10,8 @@ Cause: TypeAlias = Literal["wording", "underspecification", "knowledge_gap", "re
 Outcome: TypeAlias = Literal["found", "not_found", "cannot_tell", "not_applicable"]
 Variation: TypeAlias = Literal["original", "paraphrase", "reframing", "reading", "steps", "blank"]
 
+OUTCOMES: dict[bool | None, Outcome] = {True: "found", False: "not_found", None: "cannot_tell"}
+
 
 class Finding(Frozen):
     """One source of uncertainty, and what its experiment showed."""

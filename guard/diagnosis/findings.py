@@ -5,12 +5,11 @@ from dataclasses import asdict, dataclass
 
 from guard.diagnosis import information as info
 from guard.diagnosis.advice import NO_PARAPHRASES, advice
-from guard.diagnosis.explanation import Cause, Finding, Outcome
+from guard.diagnosis.explanation import OUTCOMES, Cause, Finding
 from guard.diagnosis.information import Labels
 from guard.diagnosis.meanings import ASKS_BACK, DOES_NOT_KNOW, NO_ANSWER, USES_A_TOOL, WILL_NOT
 from guard.meaning.statement import Statement
 
-_OUTCOMES: dict[bool | None, Outcome] = {True: "found", False: "not_found", None: "cannot_tell"}
 _STEADY = 0.75
 _SAME_GUESSES = 0.7
 # Where the presets clarify on the prompt's score alone.
@@ -28,16 +27,16 @@ class Observed:
     wordings: Sequence[Labels]
     texts: Sequence[Sequence[str]]
     """The same answers, normalised."""
-    reworded: bool = True
+    reworded: bool
     """Some wording has other words, and not only other surroundings."""
-    readings: Sequence[Labels] = ()
-    listed: int | None = None
+    readings: Sequence[Labels]
+    listed: int | None
     """How many readings there are; None if nobody could list them."""
-    vagueness: float = 0.0
-    steps: Labels = ()
-    steps_conclude: bool = True
+    vagueness: float
+    steps: Labels
+    steps_conclude: bool
     """Most worked answers say which is their result."""
-    blank: Labels | None = None
+    blank: Labels | None
     """None for a request without an image."""
 
     def mostly(self, meaning: Statement, groups: Sequence[Labels]) -> bool:
@@ -66,7 +65,7 @@ def findings(seen: Observed) -> dict[Cause, Finding]:
 
 
 def finding(cause: Cause, found: bool | None, evidence: str, figure: float | None = None, **details: float) -> Finding:
-    outcome = _OUTCOMES[found]
+    outcome = OUTCOMES[found]
     return Finding(outcome=outcome, figure=figure, evidence=evidence, advice=advice(cause, outcome), details=details)
 
 

@@ -110,7 +110,7 @@ def commonest(labels: Labels) -> int:
 
 def strays(groups: Sequence[Labels]) -> tuple[int, int]:
     """How many answers differ from the commonest of their group, and of how many."""
-    return sum(label != commonest(group) for group in groups for label in group), sum(map(len, groups))
+    return sum(len(group) - group.count(commonest(group)) for group in groups), sum(map(len, groups))
 
 
 def scatter(groups: Sequence[Labels]) -> bool | None:

@@ -4,7 +4,7 @@ import json
 import re
 
 from guard.sampling.wishes import Conversation
-from guard.text.controls import printable
+from guard.text.controls import one_line
 from guard.text.markup import json_of, without_markup, without_reasoning
 from guard.vagueness.vocabulary import is_english
 
@@ -39,7 +39,7 @@ def paraphrases_in(reply: str) -> list[str]:
 
 def tidied(paraphrase: str) -> str:
     """On one line, without its number in a list."""
-    return printable(" ".join(_NUMBERED.sub("", paraphrase).split()))
+    return one_line(_NUMBERED.sub("", paraphrase))
 
 
 def reframings(question: str) -> list[str]:

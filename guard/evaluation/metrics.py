@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +28,11 @@ class Point(NamedTuple):
     threshold: float
     coverage: float
     error: float
+
+
+def mean(values: Sequence[float]) -> float | None:
+    """Of flags, their share. None for no values."""
+    return fmean(values) if values else None
 
 
 def auroc(scores: Sequence[float], correct: Sequence[bool]) -> Interval | None:

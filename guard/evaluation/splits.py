@@ -6,13 +6,14 @@ from statistics import fmean
 
 from pydantic import BaseModel
 
-from guard._meter import Meter
+from guard._meter import SCORING_DEADLINE_S, Meter
 from guard._prompt import Prompt
+from guard.diagnosis.explanation import OUTCOMES
 from guard.diagnosis.fidelity import changes
 from guard.diagnosis.information import Split, split
 from guard.diagnosis.meanings import Meanings
 from guard.diagnosis.paraphrases import tidied
-from guard.evaluation.metrics import auroc
+from guard.evaluation.metrics import auroc, mean
 from guard.evaluation.paraphrased import ParaphrasedRecord
 from guard.meaning.cascade import Cascade
 from guard.meaning.judge import Judge
@@ -25,7 +26,6 @@ PARTS = {
     "by_chance": "  of which by chance",
     "excess": "  of which beyond chance",
 }
-_JUDGING_S = 3600
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ def split_of(record: ParaphrasedRecord, judge: Judge) -> RecordSplit | None:
     """None for a record without paraphrases."""
     if not record.paraphrases:
         return None
-    recording, meter = record.recording, Meter(_JUDGING_S)
+    recording, meter = record.recording, Meter(SCORING_DEADLINE_S)
     prompt = recording.prompt
     # Of a long prompt only the part that asks is compared, so the same goes for its paraphrases.
     asking = [Prompt.of(tidied(paraphrase)).question for paraphrase in record.paraphrases]
@@ -78,10 +78,10 @@ def split_of(record: ParaphrasedRecord, judge: Judge) -> RecordSplit | None:
 
 def summarise_wordings(labelled: Sequence[tuple[RecordSplit, bool]]) -> WordingSummary:
     splits = [(own.split, correct) for own, correct in labelled if own.split]
-    outcomes = {}
-    for name, matters in (("found", True), ("not_found", False), ("cannot_tell", None)):
+    outcomes: dict[str, OutcomeScore] = {}
+    for matters, name in OUTCOMES.items():
         wrong = [not correct for own, correct in splits if own.matters is matters]
-        outcomes[name] = OutcomeScore(records=len(wrong), wrong=_mean(wrong))
+        outcomes[name] = OutcomeScore(records=len(wrong), wrong=mean(wrong))
     return WordingSummary(
         records=len(splits),
         paraphrases=sum(own.paraphrases for own, _ in labelled),
@@ -96,12 +96,8 @@ def _part(labelled: Sequence[tuple[float, bool]]) -> PartScore:
     area = auroc([-round(value, 9) for value, _ in labelled], [correct for _, correct in labelled])
     return PartScore(
         mean=fmean(value for value, _ in labelled),
-        mean_right=_mean([value for value, correct in labelled if correct]),
-        mean_wrong=_mean([value for value, correct in labelled if not correct]),
+        mean_right=mean([value for value, correct in labelled if correct]),
+        mean_wrong=mean([value for value, correct in labelled if not correct]),
         auroc=area.value if area else None,
         auroc_interval=(area.low, area.high) if area else None,
     )
-
-
-def _mean(values: Sequence[float]) -> float | None:
-    return fmean(values) if values else None

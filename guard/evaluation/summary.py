@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from guard._verdict import Verdict
 from guard.evaluation.labels import LabelledRecord
-from guard.evaluation.metrics import auroc, ece
+from guard.evaluation.metrics import auroc, ece, mean
 from guard.evaluation.splits import RecordSplit, WordingSummary, summarise_wordings
 from guard.signals import DOUBTS
 
@@ -107,17 +107,13 @@ def _policy_score(outcomes: Sequence[Outcome]) -> PolicyScore:
     claims = [outcome for outcome in outcomes if outcome.verdict.kind == "claim"]
     return PolicyScore(
         claims=len(claims),
-        error_unguarded=_share([not claim.correct for claim in claims]),
-        forwarded=_share([claim.action == "forward" for claim in claims]),
-        error_forwarded=_share([not claim.correct for claim in claims if claim.action == "forward"]),
-        abstained=_share([claim.action == "abstain" for claim in claims]),
-        clarified=_share([claim.action == "clarify" for claim in claims]),
-        wrong_withheld=_share([claim.action != "forward" for claim in claims if not claim.correct]),
-        right_withheld=_share([claim.action != "forward" for claim in claims if claim.correct]),
+        error_unguarded=mean([not claim.correct for claim in claims]),
+        forwarded=mean([claim.action == "forward" for claim in claims]),
+        error_forwarded=mean([not claim.correct for claim in claims if claim.action == "forward"]),
+        abstained=mean([claim.action == "abstain" for claim in claims]),
+        clarified=mean([claim.action == "clarify" for claim in claims]),
+        wrong_withheld=mean([claim.action != "forward" for claim in claims if not claim.correct]),
+        right_withheld=mean([claim.action != "forward" for claim in claims if claim.correct]),
         unassessed=sum(claim.verdict.status == "unassessed" for claim in claims),
         mean_samples=fmean(outcome.verdict.samples_used for outcome in outcomes),
     )
-
-
-def _share(flags: Sequence[bool]) -> float | None:
-    return fmean(flags) if flags else None

@@ -30,7 +30,8 @@ def refuse_downloads(params: Mapping[str, Any]) -> None:
 
 def _is_on_the_web(link: str) -> bool:
     """An id or a bucket's path is the provider's to resolve. LiteLLM finds an address anywhere in the text."""
-    return "http://" in link.lower() or "https://" in link.lower() or link.startswith("www.")
+    # A data URL runs to megabytes, and is looked at for each sample, so the quick search comes first.
+    return link.startswith("www.") or ("://" in link and any(s in link.lower() for s in ("http://", "https://")))
 
 
 def _passes_on(link: str, is_image: bool, params: Mapping[str, Any]) -> bool:

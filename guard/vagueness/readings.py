@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field, StringConstraints, ValidationError
 from guard._answer import text_of
 from guard._prompt import Prompt
 from guard.sampling.wishes import Conversation
-from guard.text.controls import printable
+from guard.text.controls import one_line
 from guard.text.markup import without_reasoning
 from guard.text.words import normalise
 
@@ -72,7 +72,7 @@ def readings_in(reply: str) -> Listed | None:
         given = _Listing.model_validate_json(text[text.find("{") : text.rfind("}") + 1])
     except ValidationError:
         return None
-    question, *readings = (printable(" ".join(line.split())) for line in [given.question or "", *given.readings])
+    question, *readings = map(one_line, [given.question or "", *given.readings])
     distinct = tuple({normalise(reading): reading for reading in readings}.values())[:_MOST_READINGS]
     if len(distinct) > 1 and (not _ONE_QUESTION.fullmatch(question) or any(map(_LINK.search, [question, *distinct]))):
         return None
