@@ -6,13 +6,13 @@ from collections import Counter
 from benchmarks.faulty_models import FAULTS, FaultyModel
 from benchmarks.recordings import own_rows, remember_judged_pairs, share, table
 from guard import Explanation, Policy, load_policy
-from guard._meter import Meter
-from guard._prompt import Prompt
-from guard.diagnosis.fidelity import changes
-from guard.diagnosis.inquiry import Inquiry
-from guard.diagnosis.plan import Scope
-from guard.meaning.cascade import Cascade
-from guard.meaning.judges import judge_for
+from guard.core.meter import Meter
+from guard.judges.cascade import Cascade
+from guard.judges.registry import judge_for
+from guard.language.prompt import Prompt
+from guard.offline.diagnosis.fidelity import changes
+from guard.offline.diagnosis.inquiry import Inquiry
+from guard.offline.diagnosis.plan import Scope
 
 
 def explained(fault: str | None, seed: int) -> tuple[Explanation, FaultyModel]:

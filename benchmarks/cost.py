@@ -13,7 +13,7 @@ import guard_openai
 from benchmarks import peer
 from benchmarks.recordings import Row, data_parser, remember_judged_pairs, sample_sets, table
 from guard import Guard
-from guard.meaning.judges import nli_judge
+from guard.judges.registry import nli_judge
 from tests.provider import Provider
 
 KINDS = {

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from guard import Answer, Completion, Deadline
-from guard._answer import text_of
-from guard.images.parts import data_url, image_part, images_in, url_of
+from guard.core.answer import text_of
+from guard.core.images import data_url, image_part, images_in, url_of
 
 FAULTS = ("wording", "underspecification", "knowledge_gap", "reasoning", "decoding", "grounding")
 # The scripts only compare it with what they are sent.

@@ -12,14 +12,14 @@ from sklearn.linear_model import LogisticRegression
 from benchmarks.fitting import evidence_of, ship
 from benchmarks.recordings import Row, data_parser, part, remember_judged_pairs, sample_sets, with_panels
 from guard import Answer
-from guard._odds import logit
-from guard.calibration.blend import Blend, Blends, PanelBlend
-from guard.signals import measure
-from guard.signals.entropy import entropy
-from guard.signals.evidence import Evidence
-from guard.signals.verbal import hedging
-from guard.text.kind import kind_of
-from guard.text.markers import shipped_lookup
+from guard.checks.evidence import Evidence
+from guard.checks.samples.entropy import entropy
+from guard.checks.signals import measure
+from guard.checks.verbal import hedging
+from guard.core.odds import logit
+from guard.language.kind import kind_of
+from guard.language.markers import shipped_lookup
+from guard.scoring.blend import Blend, Blends, PanelBlend
 
 RAISING = ("agreement", "entailment", "consistency", "overlap", "wording", "consensus")
 LOWERING = ("dissent", "refusal_rate", "misfit", "denial", "figure", "question_length", "answer_length")

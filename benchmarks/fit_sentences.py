@@ -12,8 +12,8 @@ from benchmarks.fitting import evidence_of, ship
 from benchmarks.long_data import BIOGRAPHY_PROMPT, SAMPLES, biographies, changed_answers, contexts
 from benchmarks.recordings import Row, data_parser, remember_judged_pairs
 from guard import load_policy
-from guard.calibration.blend import logit
-from guard.calibration.linear import Linear, SentenceModels, term, with_passage_means
+from guard.scoring.blend import logit
+from guard.scoring.linear import Linear, SentenceModels, term, with_passage_means
 
 Features = dict[str, float]
 

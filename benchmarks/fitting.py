@@ -6,14 +6,14 @@ from types import ModuleType
 
 from pydantic import BaseModel
 
-import guard.calibration
+import guard.scoring
 from guard import Answer, Policy
-from guard._meter import Meter
-from guard._prompt import Prompt
-from guard.meaning.judges import judge_for
-from guard.signals.evidence import Evidence
-from guard.text.markers import shipped_lookup
-from guard.text.outline import Outline
+from guard.checks.evidence import Evidence
+from guard.core.meter import Meter
+from guard.judges.registry import judge_for
+from guard.language.markers import shipped_lookup
+from guard.language.outline import Outline
+from guard.language.prompt import Prompt
 
 
 def evidence_of(question: str, answer: str, samples: Sequence[str] = (), context: str | None = None) -> Evidence:
@@ -23,7 +23,7 @@ def evidence_of(question: str, answer: str, samples: Sequence[str] = (), context
     return Evidence(prompt, served, Outline.of(served, prompt), shipped_lookup(), judge, Meter(3600), answers)
 
 
-def ship(name: str, fitted: BaseModel, package: ModuleType = guard.calibration, indent: int | None = 2) -> None:
+def ship(name: str, fitted: BaseModel, package: ModuleType = guard.scoring, indent: int | None = 2) -> None:
     path = Path(package.__file__).with_name(name)
     path.write_text(fitted.model_dump_json(indent=indent) + "\n")
     print(f"Wrote {path}.")

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from benchmarks.recordings import measuring_parser, part, remember_judged_pairs, share, table
 from guard import Policy
-from guard.evaluation.grading import grade
-from guard.meaning.judges import judge_for
+from guard.judges.registry import judge_for
+from guard.offline.evaluation.grading import grade
 
 
 def contains(answer: str, gold: Sequence[str]) -> bool:

@@ -9,12 +9,12 @@ from typing import Any
 from benchmarks.recordings import read, remember_judged_pairs, share, table
 from benchmarks.scenes import COLOURS, Scene, scenes
 from guard import Guard, Verdict
-from guard._recorded import written
-from guard.evaluation.metrics import auroc
-from guard.images.parts import blanked, image_part
-from guard.sampling.local import VISION_MODEL
-from guard.sampling.models import chat_model
-from guard.text.words import tokens
+from guard.core.images import blanked, image_part
+from guard.engine.recorded import written
+from guard.language.words import tokens
+from guard.models.chat import chat_model
+from guard.models.local import VISION_MODEL
+from guard.offline.evaluation.metrics import auroc
 
 
 def recorded(scene: Scene, blurred: bool, seed: int) -> dict[str, Any]:

@@ -12,12 +12,12 @@ import numpy as np
 
 from benchmarks.recordings import Row, data_parser, part, remember_judged_pairs, sample_sets, share, table
 from guard import Guard
-from guard.calibration.guarantee import Labelled, certify
-from guard.calibration.vocal.learning import SMOOTHING, learn
-from guard.calibration.vocal.mining import Said
 from guard.cli.calibrate import calibrate
-from guard.evaluation.metrics import auroc, ece
-from guard.text.markers import Lookup, shipped_lookup
+from guard.language.markers import Lookup, shipped_lookup
+from guard.offline.calibration.guarantee import Labelled, certify
+from guard.offline.calibration.vocal.learning import SMOOTHING, learn
+from guard.offline.calibration.vocal.mining import Said
+from guard.offline.evaluation.metrics import auroc, ece
 
 LARGE = 1_000
 DRAWS = 5

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from guard import Policy, Verdict
-from guard.meaning.judge import Entailment
-from guard.meaning.judges import nli_judge
+from guard.judges.protocol import Entailment
+from guard.judges.registry import nli_judge
 
 Row = dict[str, Any]
 

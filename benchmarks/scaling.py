@@ -6,7 +6,7 @@ from itertools import islice
 from benchmarks.long_data import BIOGRAPHY_PROMPT, biographies, contexts, padded
 from benchmarks.recordings import data_parser, table
 from guard import Guard, Policy
-from guard.meaning.judges import nli_judge
+from guard.judges.registry import nli_judge
 
 SENTENCES = 5
 SAMPLES = 3

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
-from guard.images.parts import data_url
+from guard.core.images import data_url
 
 SIDE = 512
 COLOURS = {"red": "#e01010", "green": "#10a020", "blue": "#1030e0", "yellow": "#f0e010"}

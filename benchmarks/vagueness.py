@@ -8,12 +8,12 @@ from sklearn.metrics import roc_auc_score
 
 from benchmarks.recordings import data_parser, own_rows, part, remember_judged_pairs, share, table
 from guard import Guard
-from guard._meter import Meter
-from guard._prompt import Prompt
-from guard.meaning.judge import Pair
-from guard.meaning.nli import NliJudge
-from guard.vagueness.score import vagueness
-from guard.vagueness.verdicts import is_suspect, scatter_is_suspect
+from guard.checks.vagueness.score import vagueness
+from guard.checks.vagueness.verdicts import is_suspect, scatter_is_suspect
+from guard.core.meter import Meter
+from guard.judges.nli import NliJudge
+from guard.judges.protocol import Pair
+from guard.language.prompt import Prompt
 
 
 def clarified(guard: Guard, prompt: object) -> bool:

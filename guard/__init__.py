@@ -3,20 +3,20 @@
 The names listed here are the public API. The modules and subpackages beneath are internal.
 """
 
-from guard._answer import Answer, Completion, ToolCall
-from guard._assessment import Assessment, AsyncAssessment
-from guard._errors import AssessmentError, GuardError, InputError, ModelError, PolicyError, ProfileError, Withheld
-from guard._field import uncertainty_field, verdict_of
 from guard._guard import Guard
-from guard._meter import Deadline
-from guard._verdict import Cost, Meaning, Reply, Span, Verdict
-from guard.calibration.profile import Profile, ProfileLike, load_profile
-from guard.diagnosis.explanation import Explanation, Finding, Trial
+from guard.core.answer import Answer, Completion, ToolCall
+from guard.core.errors import AssessmentError, GuardError, InputError, ModelError, PolicyError, ProfileError, Withheld
+from guard.core.meter import Deadline
+from guard.core.verdict import Cost, Meaning, Reply, Span, Verdict
+from guard.engine.drivers import Assessment, AsyncAssessment
+from guard.models.chat import embedded_completion
+from guard.models.remote import litellm_attempt
+from guard.models.source import Source
+from guard.offline.diagnosis.explanation import Explanation, Finding, Trial
 from guard.policy.loading import PolicyLike, load_policy
 from guard.policy.schema import Policy
-from guard.sampling.models import embedded_completion
-from guard.sampling.remote import litellm_attempt
-from guard.sampling.source import Source
+from guard.scoring.profile import Profile, ProfileLike, load_profile
+from guard.wire.field import uncertainty_field, verdict_of
 
 __all__ = [
     "Answer",

@@ -1,29 +1,29 @@
 """The guard itself."""
 
-import asyncio
 import inspect
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from guard._answer import Answer, Completion
-from guard._assessment import Assessment, AsyncAssessment, OnRecord
-from guard._cases import Cases
-from guard._errors import InputError
-from guard._log import logger
-from guard._prompt import Context, Messages, Prompt
-from guard._recorded import AnswerLike, Panel, Recording, as_answer
-from guard._verdict import Reply, Verdict
-from guard.calibration.profile import Profile, ProfileLike, load_profile
-from guard.diagnosis.explanation import Explanation
-from guard.diagnosis.plan import DEFAULT_ANSWERS, Scope
-from guard.meaning.judges import judge_for
+from guard.core.answer import Answer, Completion
+from guard.core.errors import InputError
+from guard.core.log import logger
+from guard.core.threads import in_thread
+from guard.core.verdict import Reply, Verdict
+from guard.engine.cases import Cases
+from guard.engine.drivers import Assessment, AsyncAssessment, OnRecord
+from guard.engine.recorded import AnswerLike, Panel, Recording, as_answer
+from guard.judges.registry import judge_for
+from guard.language.prompt import Context, Messages, Prompt
+from guard.models.chat import ChatModel, chat_model, default_model, source_of
+from guard.models.source import AsyncSource, SyncSource
+from guard.offline.diagnosis.explanation import Explanation
+from guard.offline.diagnosis.plan import DEFAULT_ANSWERS, Scope
 from guard.policy.loading import PolicyLike, load_policy
 from guard.policy.schema import Policy
-from guard.sampling.models import ChatModel, chat_model, default_model, source_of
-from guard.sampling.source import AsyncSource, SyncSource
+from guard.scoring.profile import Profile, ProfileLike, load_profile
 
 if TYPE_CHECKING:
-    from guard.diagnosis.inquiry import Inquiry
+    from guard.offline.diagnosis.inquiry import Inquiry
 
 
 class Guard:
@@ -64,7 +64,7 @@ class Guard:
         self, messages: Messages, model: str | None = None, *, context: Context = None, **params: Any
     ) -> Reply:
         chat, params = _prepare(messages, model, params)
-        await asyncio.to_thread(chat.load)
+        await in_thread(chat.load)
         async with self.abegin(messages, source_of(chat, params, chat.acomplete), context=context) as assessment:
             served = await chat.acomplete(params)
             return await assessment.finish(_first_answer(served), served.id)
@@ -96,7 +96,7 @@ class Guard:
     ) -> Verdict:
         served = as_answer(answer)
         chat, params = _prepare(messages, model, params)
-        await asyncio.to_thread(chat.load)
+        await in_thread(chat.load)
         async with self.abegin(messages, source_of(chat, params, chat.acomplete), context=context) as assessment:
             return (await assessment.finish(served)).verdict
 
@@ -149,12 +149,12 @@ class Guard:
     ) -> Explanation:
         inquiry = self._inquiry(messages, model, Scope(max_answers, paraphrases, readings), params)
         try:
-            return await asyncio.to_thread(inquiry.explain)
+            return await in_thread(inquiry.explain)
         finally:
             inquiry.meter.cancel()  # A caller that gives up pays for no further answers.
 
     def _inquiry(self, messages: Messages, model: str | None, scope: Scope, params: dict[str, Any]) -> "Inquiry":
-        from guard.diagnosis.inquiry import Inquiry  # SciPy takes a second to import.
+        from guard.offline.diagnosis.inquiry import Inquiry  # SciPy takes a second to import.
 
         chat, params = _prepare(messages, model, params)
         return Inquiry(Prompt.of(messages), chat, params, self.policy, self._cases.judge, scope)

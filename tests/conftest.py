@@ -11,7 +11,7 @@ from hypothesis import settings
 
 from guard import Guard
 from guard.cli import main
-from guard.sampling.endpoints import endpoint
+from guard.models.endpoints import endpoint
 from guard_proxy import create_app, load_config
 from tests.provider import Provider
 
@@ -44,7 +44,7 @@ def guard():
 @pytest.fixture
 def one_round(monkeypatch):
     """For tests that count samples, or script each one: all are drawn at once, under whichever policy."""
-    monkeypatch.setattr("guard._loop.rounds", lambda max_samples, early_stop, prompt: (max_samples,))
+    monkeypatch.setattr("guard.engine.loop.rounds", lambda max_samples, early_stop, prompt: (max_samples,))
 
 
 @pytest.fixture

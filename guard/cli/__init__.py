@@ -7,7 +7,6 @@ from collections.abc import Callable
 
 import typer
 
-from guard._errors import GuardError
 from guard.cli.ask import ask
 from guard.cli.calibrate import calibrate
 from guard.cli.chat import chat
@@ -18,6 +17,7 @@ from guard.cli.record import record
 from guard.cli.score import score
 from guard.cli.serve import serve
 from guard.cli.terminal import configure_logging, report_error
+from guard.core.errors import GuardError
 
 app = typer.Typer(
     help="Forward a chat model's answer with its confidence, abstain, or ask the user to clarify.",

@@ -5,21 +5,21 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from guard._errors import InputError
-from guard._files import check_writable, write_atomically
-from guard.calibration.profile import Profile, load_profile
-from guard.calibration.scorer import Scorer, live_setup
+from guard.cli.description import holes_in_the_guarantee
 from guard.cli.judge import guard_with_working_judge
 from guard.cli.reading import labelled_records, worked
 from guard.cli.terminal import PolicyOption, print_table, warn
-from guard.evaluation.labels import LabelledRecord, provenance
-from guard.policy.description import holes_in_the_guarantee
+from guard.core.errors import InputError
+from guard.language.controls import printable
+from guard.language.markers import shipped_lookup
+from guard.offline.evaluation.labels import LabelledRecord, provenance
+from guard.offline.files import check_writable, write_atomically
 from guard.policy.loading import load_policy
-from guard.text.controls import printable
-from guard.text.markers import shipped_lookup
+from guard.scoring.profile import Profile, load_profile
+from guard.scoring.scorer import Scorer, live_setup
 
 if TYPE_CHECKING:
-    from guard.calibration.examples import Example
+    from guard.offline.calibration.examples import Example
 
 
 def calibrate(
@@ -34,8 +34,8 @@ def calibrate(
     policy: PolicyOption = "balanced",
 ) -> None:
     """Learn a profile from labelled records: what the model's hedges mean, and confidence as a probability."""
-    from guard.calibration.examples import Example
-    from guard.calibration.fitting import Fitting
+    from guard.offline.calibration.examples import Example
+    from guard.offline.calibration.fitting import Fitting
 
     if max_error is not None and not 0 < max_error < 1:
         raise InputError(f"--max-error is a share between 0 and 1, such as 0.1 for 10%, not {max_error:g}.")
@@ -76,7 +76,7 @@ def calibrate(
 
 
 def _show(profile: Profile) -> None:
-    from guard.evaluation.wording import learned_table, promise
+    from guard.offline.evaluation.wording import learned_table, promise
 
     part = " They were learned on a third of the labels; the rest tested the threshold." * bool(profile.guarantee)
     if profile.lookup.helps:

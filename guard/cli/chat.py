@@ -2,11 +2,11 @@
 
 import sys
 
-from guard._errors import InputError, ModelError
 from guard.cli.display import show
 from guard.cli.judge import guard_with_working_judge
 from guard.cli.models import ApiBaseOption, ModelOption, SystemOption, calling
 from guard.cli.terminal import PolicyOption, ProfileOption, report_error
+from guard.core.errors import InputError, ModelError
 
 _WELCOME = """Ask anything. /new starts a new conversation, and /quit or Ctrl-D leaves. To see all three actions, try:
   Who is the president?   (then say which)

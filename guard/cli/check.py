@@ -4,12 +4,12 @@ from typing import Annotated
 
 import typer
 
-from guard.calibration.profile import load_profile
-from guard.calibration.scorer import Scorer, live_setup
+from guard.cli.description import describe, describe_profile, profile_warnings, warnings
 from guard.cli.terminal import ProfileOption, warn
-from guard.policy.description import describe, describe_profile, profile_warnings, warnings
+from guard.language.controls import printable
 from guard.policy.loading import load_policy
-from guard.text.controls import printable
+from guard.scoring.profile import load_profile
+from guard.scoring.scorer import Scorer, live_setup
 
 
 def check(

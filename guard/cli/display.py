@@ -4,9 +4,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from guard._verdict import Reply, Verdict
+from guard.core.verdict import Reply, Verdict
+from guard.language.controls import one_line, printable
 from guard.policy.editing import doubtful
-from guard.text.controls import one_line, printable
 
 _COLOURS = {"forward": "green", "abstain": "red", "clarify": "yellow"}
 BAR_WIDTH = 20

@@ -7,19 +7,19 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from guard._files import check_writable, write_atomically
 from guard._guard import Guard
-from guard.calibration.scorer import Scorer, live_setup
+from guard.checks.signals import ON_REQUEST
 from guard.cli.judge import guard_with_working_judge
 from guard.cli.reading import labelled_records, worked
 from guard.cli.terminal import PolicyOption, ProfileOption, print_table, warn
-from guard.evaluation.paraphrased import ParaphrasedRecord
+from guard.language.controls import printable
+from guard.offline.evaluation.paraphrased import ParaphrasedRecord
+from guard.offline.files import check_writable, write_atomically
 from guard.policy.loading import load_policy
-from guard.signals import ON_REQUEST
-from guard.text.controls import printable
+from guard.scoring.scorer import Scorer, live_setup
 
 if TYPE_CHECKING:
-    from guard.evaluation.summary import Outcome
+    from guard.offline.evaluation.summary import Outcome
 
 # These judge few pairs, or none, that a verdict does not need anyway.
 _FREE_SIGNALS = ("lexical_similarity", "semantic_density", "grounding")
@@ -36,10 +36,10 @@ def evaluate(
     profile: ProfileOption = None,
 ) -> None:
     """Measure how well each signal, and the policy, do on labelled records."""
-    from guard.evaluation import report as page
-    from guard.evaluation import wording
-    from guard.evaluation.splits import split_of
-    from guard.evaluation.summary import Outcome, summarise
+    from guard.offline.evaluation import report as page
+    from guard.offline.evaluation import wording
+    from guard.offline.evaluation.splits import split_of
+    from guard.offline.evaluation.summary import Outcome, summarise
 
     if report:
         check_writable(report, file, policy, profile)

@@ -11,11 +11,11 @@ from guard.cli.explanation import show_explanation
 from guard.cli.judge import guard_with_working_judge
 from guard.cli.models import ApiBaseOption, ImageOption, ModelOption, SystemOption, calling, messages_of
 from guard.cli.terminal import PolicyOption
-from guard.diagnosis.plan import DEFAULT_ANSWERS, Scope
+from guard.language.controls import printable
+from guard.models.chat import default_model
+from guard.models.prices import ANSWER_TOKENS, estimate_in_words, price_of, prompt_tokens
+from guard.offline.diagnosis.plan import DEFAULT_ANSWERS, Scope
 from guard.policy.schema import Policy
-from guard.sampling.models import default_model
-from guard.sampling.prices import ANSWER_TOKENS, estimate_in_words, price_of, prompt_tokens
-from guard.text.controls import printable
 
 
 def explain(

@@ -8,10 +8,10 @@ from rich.table import Table
 from rich.text import Text
 
 from guard.cli.display import BAR_WIDTH
-from guard.diagnosis.advice import NAMES
-from guard.diagnosis.explanation import Explanation, Trial
-from guard.sampling.prices import dollars
-from guard.text.controls import one_line
+from guard.language.controls import one_line
+from guard.models.prices import dollars
+from guard.offline.diagnosis.advice import NAMES
+from guard.offline.diagnosis.explanation import Explanation, Trial
 
 _OUTCOMES = {"found": "bold red", "not_found": "green", "cannot_tell": "yellow"}
 _VARIATIONS = {"original": "as asked", "steps": "step by step", "blank": "image blanked"}

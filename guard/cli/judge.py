@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from guard._errors import GuardError, ModelError
 from guard._guard import Guard
-from guard._meter import Meter
-from guard.meaning.judge import Entailment, Judge, Pair
+from guard.core.errors import GuardError, ModelError
+from guard.core.meter import Meter
+from guard.judges.protocol import Entailment, Judge, Pair
 from guard.policy.loading import PolicyLike, load_policy
 from guard.policy.schema import JudgeSettings
 

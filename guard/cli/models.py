@@ -6,10 +6,10 @@ from typing import Annotated, Any
 
 import typer
 
-from guard._errors import GuardError, InputError, ModelError, first_line
-from guard.images.parts import image_part
-from guard.images.reading import url_of_file
-from guard.sampling.faults import status_of
+from guard.core.errors import GuardError, InputError, ModelError, first_line
+from guard.core.images import image_part
+from guard.models.faults import status_of
+from guard.models.images import url_of_file
 
 ModelOption = Annotated[
     str | None, typer.Option(help="A LiteLLM name, or local/<hub id or folder>. By default, a small embedded model.")

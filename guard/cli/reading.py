@@ -11,9 +11,9 @@ from typing import BinaryIO, TypeVar
 from rich.console import Console
 from rich.progress import Progress, track
 
-from guard._errors import AssessmentError, InputError
-from guard.evaluation.labels import LabelledRecord
-from guard.evaluation.records import Line, lines
+from guard.core.errors import AssessmentError, InputError
+from guard.offline.evaluation.labels import LabelledRecord
+from guard.offline.evaluation.records import Line, lines
 
 _AT_ONCE = 8
 

@@ -12,23 +12,23 @@ import typer
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from guard._errors import GuardError, InputError
-from guard._limits import MAX_SAMPLES
 from guard.cli.models import failure_in_words
 from guard.cli.terminal import PolicyOption, report_error
+from guard.core.errors import GuardError, InputError
+from guard.core.limits import MAX_SAMPLES
+from guard.language.controls import printable
+from guard.models.chat import DEFAULT_MODEL, chat_model
+from guard.models.prices import dollars, estimate_in_words
+from guard.models.providers import provider_of
+from guard.offline.recording.budget import Budget
+from guard.offline.recording.calls import CallError
+from guard.offline.recording.estimates import estimate
+from guard.offline.recording.output import Output, check_target, locked
+from guard.offline.recording.questions import Question, QuestionList, read_questions
+from guard.offline.recording.resuming import remaining
+from guard.offline.recording.run import Outcome, Run
+from guard.offline.recording.settings import Settings
 from guard.policy.loading import load_policy
-from guard.recording.budget import Budget
-from guard.recording.calls import CallError
-from guard.recording.estimates import estimate
-from guard.recording.output import Output, check_target, locked
-from guard.recording.questions import Question, QuestionList, read_questions
-from guard.recording.resuming import remaining
-from guard.recording.run import Outcome, Run
-from guard.recording.settings import Settings
-from guard.sampling.models import DEFAULT_MODEL, chat_model
-from guard.sampling.prices import dollars, estimate_in_words
-from guard.sampling.providers import provider_of
-from guard.text.controls import printable
 
 _CONCURRENCY = 4
 _GO_ON = "Run the same command again to go on."

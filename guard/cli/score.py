@@ -7,11 +7,11 @@ from typing import Annotated
 
 import typer
 
-from guard._errors import AssessmentError, GuardError, InputError
 from guard.cli.judge import guard_with_working_judge
 from guard.cli.reading import each_line, in_order
 from guard.cli.terminal import PolicyOption, ProfileOption, VerboseOption, configure_logging, report_error
-from guard.evaluation.records import Line, Record
+from guard.core.errors import AssessmentError, GuardError, InputError
+from guard.offline.evaluation.records import Line, Record
 
 
 def score(

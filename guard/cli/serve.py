@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from guard._errors import InputError
 from guard.cli.terminal import PolicyOption, ProfileOption
+from guard.core.errors import InputError
 
 _ONE_DEPLOYMENT = ("upstream", "policy", "profile", "upstream_key_env", "client_keys_env", "records")
 

@@ -8,7 +8,7 @@ from typing import Annotated
 import structlog
 import typer
 
-from guard.text.controls import one_line, printable
+from guard.language.controls import one_line, printable
 
 PolicyOption = Annotated[
     str,

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from guard._verdict import Verdict
+from guard.core.verdict import Verdict
 from guard.policy.schema import When
 
 

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from guard._answer import Answer
-from guard._errors import AssessmentError
-from guard._verdict import Action, Reply, Verdict
+from guard.core.answer import Answer
+from guard.core.errors import AssessmentError
+from guard.core.verdict import Action, Reply, Verdict
+from guard.engine.outlook import is_below
+from guard.language.markup import json_of
 from guard.policy.conditions import holds, in_words
 from guard.policy.editing import edited
-from guard.policy.outlook import is_below
 from guard.policy.schema import Policy, Rule
-from guard.text.markup import json_of
 
 MESSAGES = {
     "abstain": "I can't answer that reliably.",

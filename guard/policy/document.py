@@ -6,8 +6,8 @@ from typing import Any, TypeAlias
 
 import yaml
 
-from guard._errors import PolicyError, first_line
-from guard._limits import MAX_POLICY_BYTES, MAX_POLICY_DEPTH, MAX_POLICY_VALUES
+from guard.core.errors import PolicyError, first_line
+from guard.core.limits import MAX_POLICY_BYTES, MAX_POLICY_DEPTH, MAX_POLICY_VALUES
 
 Location: TypeAlias = tuple[str | int, ...]
 

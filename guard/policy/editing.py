@@ -2,9 +2,9 @@
 
 import re
 
-from guard._verdict import Span, Verdict
+from guard.core.verdict import Span, Verdict
+from guard.language.markup import without_reasoning
 from guard.policy.schema import Rule
-from guard.text.markup import without_reasoning
 
 _MARKER_ALONE = re.compile(r"[ \t]*(?:(?:[-*+•>]|\d{1,3}[.)])[ \t]*)*\r?")
 

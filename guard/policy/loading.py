@@ -9,8 +9,8 @@ from typing import Any, TypeAlias
 
 from pydantic import ValidationError
 
-from guard._errors import PolicyError
-from guard._limits import MAX_EXTENDS, MAX_POLICY_BYTES
+from guard.core.errors import PolicyError
+from guard.core.limits import MAX_EXTENDS, MAX_POLICY_BYTES
 from guard.policy.document import Document, Location, parse
 from guard.policy.schema import JudgeSettings, Panelist, Policy, Probe, Rule, Sampling, When
 

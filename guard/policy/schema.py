@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal, Self, TypeAlias
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema, model_validator
 
-from guard._limits import MAX_PANEL_SAMPLES, MAX_PANELISTS, MAX_SAMPLES
-from guard._verdict import Action, Kind, Status
+from guard.core.limits import MAX_PANEL_SAMPLES, MAX_PANELISTS, MAX_SAMPLES
+from guard.core.verdict import Action, Kind, Status
 
 
 def _lower(value: Any) -> Any:

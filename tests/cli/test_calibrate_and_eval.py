@@ -8,7 +8,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from guard import load_profile
-from guard.evaluation.metrics import auroc, ece, error_by_coverage
+from guard.offline.evaluation.metrics import auroc, ece, error_by_coverage
 from tests import simulated
 
 

@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 from guard.cli import main
-from guard.evaluation.records import Record
-from guard.recording.output import locked
-from guard.sampling.prices import price_of
+from guard.models.prices import price_of
+from guard.offline.evaluation.records import Record
+from guard.offline.recording.output import locked
 from tests.provider import Fail, Raw, Say
 
 OUT = Path("out.jsonl")

@@ -11,8 +11,8 @@ from langchain_openai import ChatOpenAI
 import guard_litellm
 import guard_openai
 from guard import Guard, verdict_of
-from guard._prompt import Prompt
-from guard.images.parts import image_part, images_in, url_of
+from guard.core.images import image_part, images_in, url_of
+from guard.language.prompt import Prompt
 from guard_langchain import GuardCallback, GuardedChatModel
 from tests.adapters.openai.responses_api import both_apis
 from tests.provider import Fail, Provider

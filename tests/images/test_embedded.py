@@ -6,9 +6,9 @@ import pytest
 from PIL import Image, ImageDraw
 
 from guard import Guard, InputError
-from guard.images.parts import data_url, image_part
-from guard.sampling.local import VISION_MODEL
-from guard.sampling.models import chat_model
+from guard.core.images import data_url, image_part
+from guard.models.chat import chat_model
+from guard.models.local import VISION_MODEL
 
 QUESTION = "What color is the circle?"
 

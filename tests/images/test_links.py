@@ -8,7 +8,7 @@ from litellm.litellm_core_utils import token_counter
 from litellm.litellm_core_utils.prompt_templates import image_handling
 
 from guard import Guard, InputError
-from guard.images.parts import image_part
+from guard.core.images import image_part
 from tests.provider import Fail
 
 PASSING = "openai azure openrouter mistral custom_openai huggingface databricks hosted_vllm groq azure_ai"

@@ -7,9 +7,9 @@ import pytest
 from PIL import Image
 
 from guard import InputError, ModelError
-from guard._limits import MAX_IMAGE_BYTES
-from guard.images.parts import data_url, images_in, url_of
-from guard.images.reading import picture_at, url_of_file
+from guard.core.images import data_url, images_in, url_of
+from guard.core.limits import MAX_IMAGE_BYTES
+from guard.models.images import picture_at, url_of_file
 
 
 def saved(image, form, **options):

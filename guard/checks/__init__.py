@@ -1,0 +1,1 @@
+"""One file or folder a check, and the vagueness of the request."""

@@ -1,0 +1,36 @@
+"""Whether the answer is of the sort that was asked for. Samples can all agree on one that is not."""
+
+import re
+
+from guard.checks.evidence import Evidence
+from guard.language.figures import figures
+from guard.language.result import wants_figure
+from guard.language.words import content_words
+
+_WANTS_A_THING = re.compile(r"\b(?:who|whom|where|which|what)\b")
+_WANTS_A_NAME = re.compile(r"\W*(?:who|whom|where)\b")
+# A title or an initial with no name after it. I, V and X are a monarch's numeral.
+_BREAKS_OFF = re.compile(r"\b(?:Dr|Mrs?|Ms|St|Sir|[A-HJ-UWYZ])\.?$")
+_STUB = re.compile(r"(?!no\b)[^\W\d\u3040-\ud7af]{1,2}|\d{1,2}", re.IGNORECASE)
+_MAY_BE_BRIEF = re.compile(
+    r"\d|\b(?:or|how|number|age|year|date|size|height|length|speed|rate|percent\w*|population|score|value|cost|price"
+    r"|season|episode|time|temperature|letters?|symbol|abbreviat\w+|initials?|vitamin|note|key|code|word|option)\b"
+)
+_DENIALS = content_words("no not none unknown")
+
+
+def fit_to_question(evidence: Evidence) -> dict[str, float]:
+    """misfit: no figure where one is asked for, no whole name, or a stub. denial: it rejects the premise."""
+    if evidence.outline.form != "result":
+        return {"misfit": 0.0, "denial": 0.0}
+    question = evidence.prompt.question.lower()
+    answer = " ".join(claim.text for claim in evidence.outline.claims) or evidence.served.text
+    if wants_figure(question):
+        misfit = not figures(answer)
+    else:
+        nameless = not any(map(str.isalpha, answer)) or _BREAKS_OFF.search(answer[-40:]) is not None
+        misfit = nameless and _WANTS_A_NAME.match(question) is not None
+        misfit |= _STUB.fullmatch(answer.strip(" .")) is not None and not _MAY_BE_BRIEF.search(question)
+    open_question = wants_figure(question) or _WANTS_A_THING.search(question) is not None
+    denied = (content_words(answer[:300]) - content_words(question)) & _DENIALS
+    return {"misfit": float(misfit), "denial": float(open_question and bool(denied))}

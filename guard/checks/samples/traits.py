@@ -1,0 +1,30 @@
+"""What the question and the answer look like. It ranks the answers that all samples agree with."""
+
+import math
+
+from guard.checks.evidence import Evidence
+from guard.language.figures import figures
+from guard.language.words import content_words
+
+# Near the medians of the recordings, so that a typical turn scores 0.
+_TYPICAL_QUESTION = 12
+_TYPICAL_ANSWER = 2
+_TYPICAL_SENTENCE = 18
+
+
+def traits(evidence: Evidence) -> dict[str, float]:
+    """figure: the answer recalls a number, which models guess more often than a name. The lengths are log ratios."""
+    if evidence.outline.form not in {"result", "derivation"}:
+        return {"figure": 0.0, "question_length": 0.0, "answer_length": 0.0}
+    question, answer = evidence.prompt.question, evidence.result
+    new = content_words(answer) - content_words(question)
+    worked_out = sum(figure.kind != "year" for figure in figures(question)) > 1
+    return {
+        "figure": float(any(word[-1].isdigit() for word in new if word) and not worked_out),
+        "question_length": _length(question, _TYPICAL_QUESTION),
+        "answer_length": _length(answer, _TYPICAL_SENTENCE if evidence.comparison.wordy else _TYPICAL_ANSWER),
+    }
+
+
+def _length(text: str, typical: int) -> float:
+    return max(-1.0, min(1.0, math.log((1 + len(text.split())) / (1 + typical))))

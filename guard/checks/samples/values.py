@@ -1,0 +1,83 @@
+"""How far one JSON scalar bears out another, from 0 to 1."""
+
+import re
+from collections.abc import Iterable
+from decimal import Decimal
+
+from guard.checks.samples.alignment import MISSING, Leaf, canonical
+from guard.judges.cascade import Cascade, Relation
+from guard.language.figures import conflict
+from guard.language.statement import Statement
+from guard.language.words import specifics, word_overlap
+
+# Keys whose wording is a means to an end: many queries find the same page, and many notes explain the same step.
+_MEANS = re.compile(
+    r"/(?:q|(?:search_?)?(?:quer(?:y|ies)|terms?|keywords?)|search|reasoning|rationale|thoughts?|explanation)(?:/\d+)?$",
+    re.IGNORECASE,
+)
+_SQL = re.compile(r"\s*(?:select|insert|update|delete|drop|alter|with)\b.*\b(?:from|into|set|table)\b", re.I | re.S)
+_AMOUNT = re.compile(r"-?(?:0|[1-9]\d{0,30})(?:\.\d{1,30})?")
+_PHRASE = re.compile(r"[^\W\d_]{2}[,.:]? +\w|[\u3040-\u30ff\u3400-\u9fff]{4}")
+_IDENTIFIER = re.compile(r"\S+@\S+|\w+://\S+|\b(?=\w*\d)(?=\w*[^\W\d])\w{4,}")
+# An optional argument that only one side gives is weaker evidence than one that it changes.
+_OMITTED = 0.7
+_EMPTY: tuple[object, ...] = (None, "", [], {}, False)
+_FREE_TEXT_WORDS = 4
+
+
+def leaf_scores(leaves: Iterable[Leaf], cascade: Cascade) -> list[float]:
+    """Amounts and identifiers must be equal. Phrases go through the cascade, all in one batch."""
+    settled = [(leaf, _settle(leaf)) for leaf in leaves]
+    phrases = sorted({(leaf.value, leaf.other) for leaf, score in settled if score is None})
+    relations = dict(zip(phrases, cascade.relate([(Statement(a), Statement(b)) for a, b in phrases]), strict=True))
+    return [_judged(leaf, relations[leaf.value, leaf.other]) if score is None else score for leaf, score in settled]
+
+
+def _settle(leaf: Leaf) -> float | None:
+    if leaf.role == "keys":
+        return _OMITTED if isinstance(leaf.other, dict) and _adds_a_value(leaf.value, leaf.other) else 1.0
+    if leaf.other is MISSING:
+        return 1.0 if leaf.value in _EMPTY else _OMITTED
+    if leaf.role == "length" and isinstance(leaf.other, int):
+        return 1.0 if _MEANS.search(leaf.pointer) else min(1.0, float(leaf.value / max(1, leaf.other)))
+    if _exact(leaf.value) == _exact(leaf.other):
+        return 1.0
+    if not (isinstance(leaf.value, str) and isinstance(leaf.other, str)) or _SQL.match(leaf.value):
+        return 0.0
+    if _MEANS.search(leaf.pointer):
+        if conflict(Statement(leaf.value).figures, Statement(leaf.other).figures, []):
+            return 0.0
+        return 1.0 if Statement(leaf.value).words & Statement(leaf.other).words else None
+    ours, theirs = (
+        {name.rstrip(".,") for name in _IDENTIFIER.findall(text[:2000])} for text in (leaf.value, leaf.other)
+    )
+    if ours - theirs and theirs - ours:
+        return 0.0
+    return None if _PHRASE.search(leaf.value) or _PHRASE.search(leaf.other) else 0.0
+
+
+def _adds_a_value(ours: dict[str, object], theirs: dict[str, object]) -> bool:
+    return any(key not in ours and value not in _EMPTY for key, value in theirs.items())
+
+
+def _exact(value: object) -> object:
+    """100, 100.0 and "100" are one amount, and "Paris" and "paris " one word. True is not 1."""
+    text = value.strip() if isinstance(value, str) else canonical(value)
+    if _AMOUNT.fullmatch(text):
+        return Decimal(text)
+    return text.casefold() if text.isalpha() else text
+
+
+def _judged(leaf: Leaf, relation: Relation) -> float:
+    if relation.same:
+        return 1.0
+    ours, theirs = Statement(leaf.value), Statement(leaf.other)
+    if _MEANS.search(leaf.pointer):
+        return float(relation.consistency > 0.5)
+    wordy = max(len(ours.tokens), len(theirs.tokens)) >= _FREE_TEXT_WORDS and not ours.words <= specifics(
+        f"a {ours.text}"
+    )
+    if wordy:
+        # Free text, such as a memo, can be put many ways; only a contradiction counts against it.
+        return 1.0 if relation.consistency > 0.5 else relation.consistency
+    return word_overlap(ours.words, theirs.words) * relation.consistency

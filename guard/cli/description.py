@@ -1,0 +1,101 @@
+"""A policy in words."""
+
+from guard.policy.conditions import in_words, needs_no_confidence
+from guard.policy.decision import CAVEAT, MESSAGES
+from guard.policy.schema import Policy, Rule, When
+from guard.scoring.profile import Profile
+from guard.scoring.scorer import Scorer
+
+_ON_ERROR = {
+    "forward": "it is forwarded, marked unassessed",
+    "abstain": "the guard abstains",
+    "raise": "the guard raises AssessmentError",
+}
+
+
+def describe(policy: Policy) -> list[str]:
+    sampling = policy.sampling
+    if sampling.max_samples:
+        lines = [
+            f"Draws up to {sampling.max_samples} samples at temperature {sampling.temperature:g}, "
+            f"and waits at most {sampling.deadline_s:g} s for the verdict.",
+            *(["Stops drawing once further samples could not change the action."] * sampling.early_stop),
+            f"Compares meanings with {policy.judge.llm or policy.judge.nli}.",
+        ]
+    else:
+        lines = ["Draws no samples: it reads only the answer's hedges, token probabilities and context."]
+    if sampling.panel:
+        names = ", ".join(panelist.model for panelist in sampling.panel)
+        lines.append(f"Also sends each prompt to {names}, for {sampling.panel_samples} answers from each.")
+    if policy.probe.enabled and any(rule.when.underspecified_above is not None for rule in policy.rules):
+        lines.append(f"Asks {policy.probe.model or 'the model'} for the readings of a request that looks vague.")
+    if "grounding" in policy.wanted_signals:
+        lines.append("Asks a question about an image again with the image blanked, to see whether the answer changes.")
+    if policy.assess_fraction < 1:
+        lines.append(f"Assesses {policy.assess_fraction:.0%} of requests, and forwards the rest unassessed.")
+    if policy.mode == "observe":
+        lines.append("Never changes a reply: the verdict only reports what the rules would do.")
+    if policy.background:
+        lines.append("Never delays a reply: the verdict goes only to on_verdict and the log.")
+    lines += [f"  {number}. {_rule(rule)}" for number, rule in enumerate(policy.rules, 1)]
+    lines.append("A reply that no rule matches, such as a greeting, is forwarded.")
+    if policy.mode == "enforce":
+        lines.append(f"When all evidence about a claim fails, {_ON_ERROR[policy.on_error]}.")
+    return lines
+
+
+def warnings(policy: Policy) -> list[str]:
+    """What is valid and probably not meant."""
+    found = [] if policy.rules else ["There are no rules, so nothing is withheld. Add some, or 'extends: balanced'."]
+    after_catch_all, covered = False, -1.0
+    for number, rule in enumerate(policy.rules, 1):
+        reaches_further = set(rule.when.kind or ()) - {"claim"} or "unassessed" in (rule.when.status or ())
+        reaches_further = reaches_further or needs_no_confidence(rule.when)
+        if after_catch_all and not reaches_further:
+            found.append(f"Rule {number} never fires: an earlier rule has no conditions.")
+        if (limit := rule.when.confidence_below) is not None and limit <= covered and not reaches_further:
+            found.append(f"Rule {number} never fires: an earlier rule takes all below {covered:g}. Put it first.")
+        if limit is not None and rule.when == When(confidence_below=limit):
+            covered = max(covered, limit)
+        if rule.when.entropy_above is not None and not policy.sampling.max_samples:
+            found.append(f"Rule {number} never fires: entropy needs samples.")
+        after_catch_all |= rule.when == When()
+    return found
+
+
+def describe_profile(profile: Profile) -> list[str]:
+    lines = [f"Uses a profile fitted on {profile.labels:,} labelled answers of {profile.model or 'an unnamed model'}."]
+    if promise := profile.guarantee:
+        lines.append(
+            f"Whatever the rules say, abstains below confidence {promise.threshold:.3f}, "
+            f"the threshold certified for an error of at most {100 * promise.max_error:g}%."
+        )
+    return lines
+
+
+def profile_warnings(policy: Policy, scorer: Scorer) -> list[str]:
+    found = [f"{scorer.mismatch} Set the policy to match, or calibrate again."] if scorer.mismatch else []
+    return found if scorer.floor is None else found + holes_in_the_guarantee(policy)
+
+
+def holes_in_the_guarantee(policy: Policy) -> list[str]:
+    if policy.mode == "observe":
+        return ["The policy only observes, so the certified threshold withholds nothing."]
+    found = []
+    if policy.on_error == "forward":
+        found.append("on_error: forward lets unassessed answers past the certified threshold. Use on_error: abstain.")
+    if policy.assess_fraction < 1:
+        found.append("assess_fraction lets unassessed answers past the certified threshold. Set it to 1.")
+    return found
+
+
+def _rule(rule: Rule) -> str:
+    condition = f"If {in_words(rule.when)}" if in_words(rule.when) else "For any other claim"
+    if rule.then == "clarify" and not rule.message:
+        return f"{condition}: clarify, asking for what is missing."
+    if rule.then != "forward":
+        return f'{condition}: {rule.then}, saying "{rule.message or MESSAGES[rule.then]}"'
+    verb = {"mark": "marking", "remove": "removing"}.get(rule.sentences or "")
+    changes = [f"{verb} each sentence whose confidence or support is below {rule.sentences_below:g}"] if verb else []
+    changes += [f'adding "{CAVEAT if rule.caveat is True else rule.caveat}"'] if rule.caveat else []
+    return f"{condition}: {', '.join(['forward', *changes])}" + ("" if rule.caveat else ".")

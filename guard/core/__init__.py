@@ -1,0 +1,1 @@
+"""Frozen values, limits and errors, and the clock and threads that every layer shares."""

@@ -1,0 +1,1 @@
+"""The loop that assesses an answer, and the drivers that run it."""

@@ -1,0 +1,188 @@
+"""The two drivers of the loop: one blocks, one awaits. Adapters wrap the caller's own call in one."""
+
+import asyncio
+import contextvars
+import random
+import threading
+from collections.abc import Callable
+from types import TracebackType
+from typing import Any, Self, TypeAlias
+
+from guard.core.answer import Answer, Completion
+from guard.core.meter import Meter
+from guard.core.threads import in_thread
+from guard.core.verdict import Reply, Verdict
+from guard.engine.loop import Case, advance
+from guard.engine.recorded import record_of
+from guard.engine.sampler import TaskDraws, ThreadDraws
+from guard.language.kind import invites_no_claim
+from guard.models.draws import Draw, Drawn
+from guard.models.endpoints import endpoint_of
+from guard.models.source import AsyncSource, Source, SyncSource
+from guard.policy.schema import Policy
+
+OnRecord: TypeAlias = Callable[[dict[str, Any]], object]
+_Report: TypeAlias = Callable[[Case, Answer, Verdict], None]
+
+# The event loop holds tasks weakly, so those that outlive their request are held here.
+_background_tasks: set[asyncio.Task[None]] = set()
+
+
+class _Assessing:
+    _draws: ThreadDraws | TaskDraws
+
+    def __init__(self, case: Case, source: Source[Any], report: _Report, keep: OnRecord | None) -> None:
+        self._case = case.skipping(_reason_to_skip(case.policy, source))
+        self._endpoint = endpoint_of(source)
+        self._report, self._keep, self._model = report, keep, source.model
+        self._later: list[Completion] = []
+        self._meter: Meter = case.meter
+        self._closed = False
+
+    @property
+    def holds(self) -> bool:
+        """The reply may be changed, so a stream must be held back until `finish` returns."""
+        return self._case.policy.mode == "enforce" and self._case.skipped is None
+
+    def first_token(self) -> None:
+        """Say that the served answer has begun to arrive."""
+        # Small talk is rarely judged, so its samples are drawn only if the reply turns out to be a claim.
+        if not (self._case.skipped or self._endpoint.wary or invites_no_claim(self._case.prompt)):
+            self._draws.request(Draw(self._case.rounds[0]))
+
+    def _enter(self) -> None:
+        if self._case.policy.sampling.start == "together":
+            self.first_token()
+
+    def _deferred(self, served: Completion, wait: bool) -> Reply | None:
+        self._meter.start()
+        if wait or not self._case.policy.background or self._case.skipped:
+            return None
+        self._later.append(served)
+        (answer,) = served.answers
+        verdict = Verdict(status="unassessed", reason="The answer is assessed in the background.")
+        return Reply(answer.text, verdict, tool_calls=answer.tool_calls, original=answer.text)
+
+    def _concluded(self, served: Completion, drawn: Drawn | None, reply: Reply) -> Reply:
+        self._report(self._case, served.answers[0], reply.verdict)
+        if self._keep and drawn:
+            self._keep(record_of(self._case.prompt, served, drawn, self._model, self._case.policy.sampling))
+        return reply
+
+    def _note(self, error: BaseException | None) -> None:
+        if error is not None:
+            self._endpoint.note(error)
+
+
+class Assessment(_Assessing):
+    """Entering sends the samples, `finish` judges each served answer, and leaving cancels what is left."""
+
+    _draws: ThreadDraws
+
+    def __init__(self, case: Case, source: SyncSource, report: _Report, keep: OnRecord | None) -> None:
+        super().__init__(case, source, report, keep)
+        self._draws = ThreadDraws(source, case.prompt, case.policy, case.meter)
+
+    def __enter__(self) -> Self:
+        self._enter()
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
+        self.close(error)
+
+    def finish(self, answer: Answer, response_id: str | None = None, *, wait: bool = False) -> Reply:
+        """Call it once a choice. `response_id` lets the guard see that a sample is a cached copy.
+
+        With `wait`, the verdict is waited for even if the policy says `background`.
+        """
+        served = Completion((answer,), response_id)
+        return self._deferred(served, wait) or self._drive(served)
+
+    def close(self, error: BaseException | None = None) -> None:
+        """Pass the error of the caller's own call, if it failed: after a 429, samples give way."""
+        self._note(error)
+        if self._closed:
+            return
+        self._closed = True
+        if self._later:
+            # Not a daemon: a script that ends at once still gets its verdict.
+            threading.Thread(target=contextvars.copy_context().run, args=(self._wind_up,), name="guard").start()
+        else:
+            self._wind_up()
+
+    def _wind_up(self) -> None:
+        try:
+            for served in self._later:
+                self._drive(served)
+        finally:
+            self._meter.cancel()
+
+    def _drive(self, served: Completion) -> Reply:
+        loop, samples = self._case.run(served.answers[0], served.id), None
+        step = advance(loop, None)
+        while not isinstance(step, Reply):
+            drawn = self._draws.collect(step)
+            samples = drawn if isinstance(step, Draw) else samples
+            step = advance(loop, drawn)
+        return self._concluded(served, samples, step)
+
+
+class AsyncAssessment(_Assessing):
+    """The same for asyncio. The judge works on a thread, so the event loop stays free."""
+
+    _draws: TaskDraws
+
+    def __init__(self, case: Case, source: AsyncSource, report: _Report, keep: OnRecord | None) -> None:
+        super().__init__(case, source, report, keep)
+        self._draws = TaskDraws(source, case.prompt, case.policy, case.meter)
+
+    async def __aenter__(self) -> Self:
+        self._enter()
+        return self
+
+    async def __aexit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
+        await self.aclose(error)
+
+    async def finish(self, answer: Answer, response_id: str | None = None, *, wait: bool = False) -> Reply:
+        served = Completion((answer,), response_id)
+        return self._deferred(served, wait) or await self._drive(served)
+
+    async def aclose(self, error: BaseException | None = None) -> None:
+        self._note(error)
+        if self._closed:
+            return
+        self._closed = True
+        if self._later:
+            task = asyncio.create_task(self._wind_up(), name="guard")
+            _background_tasks.add(task)
+            task.add_done_callback(_background_tasks.discard)
+        else:
+            await self._wind_up()
+
+    async def _wind_up(self) -> None:
+        try:
+            for served in self._later:
+                await self._drive(served)
+        finally:
+            self._meter.cancel()
+            await self._draws.cancel()
+
+    async def _drive(self, served: Completion) -> Reply:
+        loop, samples = self._case.run(served.answers[0], served.id), None
+        step = await in_thread(advance, loop, None)
+        while not isinstance(step, Reply):
+            drawn = await self._draws.collect(step)
+            samples = drawn if isinstance(step, Draw) else samples
+            step = await in_thread(advance, loop, drawn)
+        return self._concluded(served, samples, step)
+
+
+def _reason_to_skip(policy: Policy, source: Source[Any]) -> str | None:
+    if source.skipped:
+        return source.skipped
+    # The system's generator, since an app that seeds `random` would always skip the same requests.
+    if random.SystemRandom().random() >= policy.assess_fraction:
+        return "The request fell outside the policy's assess_fraction."
+    if policy.repeats_requests and source.runs_provider_tools and not policy.sampling.repeat_provider_tools:
+        return "The provider runs tools for this request, so it was not repeated."
+    return None

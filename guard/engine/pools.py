@@ -1,0 +1,114 @@
+"""Drawing samples concurrently, on threads or as tasks."""
+
+import asyncio
+import contextvars
+import threading
+from typing import Any
+
+from guard.core.answer import Completion
+from guard.core.meter import Meter
+from guard.models.draws import Drawn
+from guard.models.endpoints import endpoint_of
+from guard.models.faults import describe
+from guard.models.params import independent
+from guard.models.providers import honours_n
+from guard.models.retries import Attempts
+from guard.models.source import AsyncSource, Source, SyncSource
+from guard.policy.schema import Sampling
+
+
+class _Pool:
+    """The bookkeeping of both pools. Each choice of one request reads the same samples from it."""
+
+    def __init__(self, source: Source[Any], sampling: Sampling, meter: Meter) -> None:
+        self._source = source
+        self._sampling = sampling
+        self._meter = meter
+        self._deadline = meter.sampling_deadline
+        self._asked = 0
+        self._completions: list[Completion] = []
+        self._failures: list[str] = []
+
+    def request(self, total: int) -> None:
+        """Send whatever is lacking for this many samples in all."""
+        count = max(0, total - self._asked)
+        self._asked += count
+        takes_n = self._source.takes_n or self._sampling.use_n or honours_n(self._source)
+        together = count > 1 and takes_n and "n" not in endpoint_of(self._source).refused
+        for size in [count] if together else [1] * count:
+            self._launch(size)
+
+    def _launch(self, size: int) -> None:
+        raise NotImplementedError
+
+    def _attempts(self, size: int) -> Attempts:
+        params = independent(self._source.params, self._sampling.temperature) | ({"n": size} if size > 1 else {})
+        params |= self._source.optional
+        return Attempts(self._source, params, self._sampling.retries, self._meter, self._deadline)
+
+    def _received(self, completion: Completion, size: int) -> None:
+        self._completions.append(completion)
+        # Some servers accept `n` and return one choice.
+        for _ in range(size - len(completion.answers) if size > 1 else 0):
+            self._launch(1)
+
+    def _drawn(self, late: bool) -> Drawn:
+        failures = [*self._failures, *(["no reply before the deadline"] if late else [])]
+        final = self._deadline.over or not self._completions
+        return Drawn(tuple(self._completions), self._asked, tuple(failures), final=final)
+
+
+class ThreadPool(_Pool):
+    """A blocking request cannot be interrupted, so its thread is a daemon that ends by the deadline."""
+
+    def __init__(self, source: SyncSource, sampling: Sampling, meter: Meter) -> None:
+        super().__init__(source, sampling, meter)
+        self._threads: list[threading.Thread] = []
+
+    def collect(self, total: int) -> Drawn:
+        self.request(total)
+        for thread in self._threads:  # Grows while we wait, when a short reply is topped up.
+            thread.join(self._deadline.remaining())
+        return self._drawn(late=any(thread.is_alive() for thread in self._threads))
+
+    def _launch(self, size: int) -> None:
+        context = contextvars.copy_context()
+        thread = threading.Thread(target=context.run, args=(self._draw, size), name="guard-sample", daemon=True)
+        thread.start()
+        self._threads.append(thread)
+
+    def _draw(self, size: int) -> None:
+        try:
+            self._received(self._attempts(size).run(self._source), size)
+        except Exception as error:
+            self._failures.append(describe(error))
+
+
+class TaskPool(_Pool):
+    def __init__(self, source: AsyncSource, sampling: Sampling, meter: Meter) -> None:
+        super().__init__(source, sampling, meter)
+        self._tasks: list[asyncio.Task[None]] = []
+
+    async def collect(self, total: int) -> Drawn:
+        self.request(total)
+        while self._pending() and not self._deadline.over:
+            await asyncio.wait(self._pending(), timeout=self._deadline.remaining())
+        return self._drawn(late=bool(self._pending()))
+
+    async def cancel(self) -> None:
+        pending = self._pending()
+        for task in pending:
+            task.cancel()
+        await asyncio.gather(*pending, return_exceptions=True)
+
+    def _pending(self) -> list[asyncio.Task[None]]:
+        return [task for task in self._tasks if not task.done()]
+
+    def _launch(self, size: int) -> None:
+        self._tasks.append(asyncio.create_task(self._draw(size), name="guard-sample"))
+
+    async def _draw(self, size: int) -> None:
+        try:
+            self._received(await self._attempts(size).arun(self._source), size)
+        except Exception as error:
+            self._failures.append(describe(error))

@@ -1,1 +1,0 @@
-"""Images in a request: finding them, blanking them, and reading them."""

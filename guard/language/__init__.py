@@ -1,0 +1,1 @@
+"""From text to claims, words, figures and markers: no model and no I/O."""

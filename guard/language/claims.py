@@ -1,0 +1,88 @@
+"""The sentences of an answer that claim something, with their offsets. Reasoning, code and headings are none."""
+
+import re
+from dataclasses import dataclass, replace
+
+from guard.core.lazy import lazy
+from guard.language.markers import without_hedges
+from guard.language.markup import CODE_BLOCK, answer_start, blanked, without_markup
+from guard.language.sentences import sentences
+from guard.language.stance import clauses
+from guard.language.words import content_words, specifics
+
+_LAYOUT = re.compile(
+    r"^[ \t]*#{1,6}[ \t].*$"
+    r"|^[ \t]*\|.*\n[ \t]*\|[-:| \t]+\r?$"  # a table's header
+    r"|^[ \t]*\*\*[^*\n.]+\*\*:?[ \t\r]*$(?=\s{1,8}(?:[-*+]|\d+\.) )",  # a bold line over a list
+    re.MULTILINE,
+)
+_UNFENCED_CODE = re.compile(
+    r"^</?\w[^<]*>$|^<\w.*</\w+>$|\) ?(?:=> ?)?\{$|\);$|^(?:const|let|var|def|return|import) \S.*[^.]$"
+)
+_BOLD = re.compile(r"\*\*([^*\n]{1,200}?)(?<!:)\*\*(?!:)")
+_YES_OR_NO = re.compile(r"(?:\w+(?: \w+)?, )?(yes|no)(?:[,.!;]| [-–—]|$)", re.IGNORECASE)
+_CITATION = re.compile(
+    r"\[\d{1,2}\]|(?:\(|\(?\b(?:according to|based on|as (?:\w+ )?in|from|in|see) )(?:the )?(?:(?:given|provided) )?"
+    r"(?:(?:passage|document|source)s? \d+(?:(?:, | and |, and )\d+){0,5}|(?:passages?|context|text)\b(?: provided)?,)"
+    r"\)?[,:]?|^step \d+[.:]|\bin \d+ words\b|(?<=\bpassage) \d+\b",
+    re.IGNORECASE,
+)
+_FILLER = re.compile(
+    r"(?:here (?:is|are)|here['’]s|let['’]s|let me|that['’]s an? \w+ question|what an? \w+ question)\b[^:\d]*$", re.I
+)
+
+
+@dataclass(frozen=True)
+class Part:
+    """One sentence of an answer."""
+
+    start: int
+    end: int
+    text: str
+    """Without markup, citations and hedges."""
+    claims: bool
+    stressed: str = ""
+    """What the sentence sets in bold, labels aside."""
+
+    @lazy
+    def words(self) -> frozenset[str]:
+        return content_words(self.text)
+
+
+def parts(answer: str) -> list[Part]:
+    start = answer_start(answer)
+    prose = blanked(blanked(" " * start + answer[start:], CODE_BLOCK), _LAYOUT)
+    found = []
+    for sentence in sentences(prose):
+        plain = without_markup(sentence.text)
+        plain = ", ".join(cell.strip() for cell in plain.strip("|").split("|")) if plain.startswith("|") else plain
+        asserted = " ".join(clause.text for clause in clauses(plain) if clause.stance == "asserts")
+        text = " ".join(without_hedges(_CITATION.sub(" ", asserted), "").split())
+        found.append(
+            Part(sentence.start, sentence.end, text, _claims(text, plain), " ".join(_BOLD.findall(sentence.text)))
+        )
+    # "¡Buena pregunta!" and "¿Quieres saber más?" are courtesies in any language, beside a sentence that says more.
+    said = [replace(part, claims=False) if _is_chatter(part.text) else part for part in found]
+    return said if any(part.claims for part in said) else found
+
+
+def yes_or_no(sentence: str) -> str | None:
+    """Whether it opens with one, as "No, it is not" and "Botanically, yes" do and "No one knows" does not."""
+    opening = _YES_OR_NO.match(sentence)
+    return opening[1].lower() if opening else None
+
+
+def _claims(text: str, written: str) -> bool:
+    # A line that leads into a list claims something only by a figure: "It fell in 1989, for these reasons:".
+    leads_in = written.endswith(":") and (written.lower().startswith("here") or not re.search(r"\d{3}|[$€£]\d", text))
+    return any(map(str.isalnum, text)) and not (leads_in or _FILLER.match(text) or _UNFENCED_CODE.search(written[:300]))
+
+
+def _is_chatter(text: str) -> bool:
+    brief = text.endswith(("?", "？")) or (text.endswith(("!", "！")) and 1 < len(text.split()) <= 4)
+    return brief and not specifics(text) and not yes_or_no(text)
+
+
+def has_code(answer: str) -> bool:
+    """The answer holds a block of code that is more than a quoted word or number."""
+    return any(re.search(r"\w.*[(){}=<>;|-]|\n.*\w", block["code"][:500]) for block in CODE_BLOCK.finditer(answer))

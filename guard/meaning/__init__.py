@@ -1,1 +1,0 @@
-"""When two answers mean the same."""

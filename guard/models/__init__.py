@@ -1,0 +1,1 @@
+"""Chat models: LiteLLM, the embedded one, retries, rate limits and prices."""

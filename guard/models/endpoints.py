@@ -1,0 +1,61 @@
+"""What is remembered of each endpoint between requests: the parameters that it refuses, and its rate limit."""
+
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
+
+from guard.models.faults import retry_after, status_of
+from guard.models.source import Source
+
+_DEFAULT_PAUSE_S = 1.0
+_LONGEST_PAUSE_S = 120.0
+# Rate limits are mostly counted by the minute.
+_WARY_S = 60.0
+_REFUSAL_S = 600.0
+# A model that takes a temperature may refuse it when it is told to reason.
+_MODES = ("reasoning_effort", "reasoning", "thinking")
+
+
+@dataclass
+class Endpoint:
+    _refused: dict[str, float] = field(default_factory=dict)
+    _resume_at: float = 0.0
+    _wary_until: float = 0.0
+
+    @property
+    def refused(self) -> frozenset[str]:
+        """Parameters to leave out. They are tried again now and then, since samples without them vary less."""
+        return frozenset(name for name, until in list(self._refused.items()) if time.monotonic() < until)
+
+    def refuses(self, names: Iterable[str]) -> None:
+        self._refused.update(dict.fromkeys(names, time.monotonic() + _REFUSAL_S))
+
+    def note(self, error: BaseException) -> None:
+        """Learn from a failed call, the caller's own or a sample."""
+        if status_of(error) == 429:
+            asked = retry_after(error)
+            pause = _DEFAULT_PAUSE_S if asked is None else min(asked, _LONGEST_PAUSE_S)
+            self._resume_at = max(self._resume_at, time.monotonic() + pause)
+            self._wary_until = self._resume_at + _WARY_S
+
+    @property
+    def pause(self) -> float:
+        """Seconds for which no sample may be sent."""
+        return max(0.0, self._resume_at - time.monotonic())
+
+    @property
+    def wary(self) -> bool:
+        """The limit was hit lately, so samples wait until their caller's own call is through."""
+        return time.monotonic() < self._wary_until
+
+
+@lru_cache(maxsize=1024)
+def endpoint(key: str) -> Endpoint:
+    return Endpoint()
+
+
+def endpoint_of(source: Source[Any]) -> Endpoint:
+    modes = [source.params[name] for name in _MODES if source.params.get(name)]
+    return endpoint(f"{source.key} {str(modes)[:200]}" if modes else source.key)

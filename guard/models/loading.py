@@ -1,0 +1,74 @@
+"""Loading a transformers model onto the best device that the machine has."""
+
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from guard.core.errors import ModelError, first_line
+
+# transformers switches torch's global default dtype while it loads, so two loads must not overlap.
+_loading = threading.Lock()
+
+
+def load_pretrained(auto_class: str, name: str, role: str) -> tuple[Any, Any]:
+    """The tokenizer and model for a hub id or folder. The hub draws a progress bar on first download."""
+    with _fetching(name, role) as (transformers, source):
+        device, dtype = _placement()
+        model, report = getattr(transformers, auto_class).from_pretrained(source, dtype=dtype, output_loading_info=True)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(source)
+    if report["missing_keys"]:
+        raise ModelError(f"{name!r} was not trained as a {role}: it lacks some weights. Name another model.")
+    return tokenizer, model.to(device).eval()
+
+
+def takes_images(name: str) -> bool:
+    with _fetching(name, "chat model") as (transformers, source):
+        return (
+            type(transformers.AutoConfig.from_pretrained(source)) in transformers.MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING
+        )
+
+
+def load_processor(name: str) -> Any:
+    with _fetching(name, "image processor of") as (transformers, source):
+        return transformers.AutoProcessor.from_pretrained(source)
+
+
+@contextmanager
+def _fetching(name: str, role: str) -> Iterator[tuple[Any, str]]:
+    """Gives the transformers module, and where to load from."""
+    with _loading:
+        # In bfloat16 on a CPU, oneDNN keeps megabytes for each shape of batch that it has seen, up to gigabytes.
+        os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "64")
+        os.environ.setdefault("LRU_CACHE_CAPACITY", "64")
+        import transformers
+
+        # That leaves the hub's download bar, and hides the one for reading weights that are already on disk.
+        apps_hook = transformers.utils.logging.set_tqdm_hook(_without_bar)
+        try:
+            yield transformers, str(Path(name).expanduser()) if name.startswith("~") else name
+        except Exception as error:
+            raise ModelError(
+                f"Cannot load the {role} {name!r}: {first_line(error)}. "
+                "Check the name and the connection to huggingface.co, or give a folder that holds the model."
+            ) from error
+        finally:
+            transformers.utils.logging.set_tqdm_hook(apps_hook)
+
+
+def _without_bar(factory: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+    return factory(*args, **{**kwargs, "disable": True})
+
+
+def _placement() -> tuple[str, Any]:
+    import torch
+
+    if torch.cuda.is_available():
+        return "cuda", torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float32
+    if torch.backends.mps.is_available():
+        return "mps", torch.float32
+    # Without these instructions bfloat16 is emulated, and slower than float32.
+    features = torch.cpu.get_capabilities()
+    return "cpu", torch.bfloat16 if features.get("avx512_bf16") or features.get("amx_bf16") else torch.float32

@@ -1,0 +1,39 @@
+"""The other models of a panel, and what they are sent."""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from guard.core.images import in_chat_form
+from guard.models.params import provider_runs_tools
+from guard.models.providers import provider_of
+from guard.models.source import Source
+from guard.policy.schema import Panelist
+
+# What shapes an answer and means the same to every provider. Keys, headers and routing are the caller's model's own.
+_PORTABLE = ("max_tokens", "max_completion_tokens", "stop", "response_format", "tools", "tool_choice")
+
+
+def panel_params(panelist: Panelist, source: Source[Any], messages: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+    """LiteLLM's arguments for putting the caller's request to a panelist."""
+    params: dict[str, Any] = {"messages": list(map(in_chat_form, messages))}
+    if (
+        "messages" in source.params
+        and provider_of(panelist.model) != "local"
+        and not provider_runs_tools(source.params)
+    ):
+        params |= {name: source.params[name] for name in _PORTABLE if source.params.get(name) is not None}
+    return params | connection_to(panelist, source)
+
+
+def connection_to(panelist: Panelist, source: Source[Any]) -> dict[str, Any]:
+    """Where another model is reached, and with which key."""
+    if panelist.api_base or panelist.api_key_env:
+        # Left to itself, LiteLLM would send the provider's usual key, which is meant for another server.
+        key = os.environ.get(panelist.api_key_env or "") or "unset"
+        return {"api_key": key} | ({"api_base": panelist.api_base} if panelist.api_base else {})
+    ours = source.params.get("custom_llm_provider") or provider_of(source.model or "")
+    if ours != provider_of(panelist.model):
+        return {}
+    # A second model behind the same server. The caller's key never goes anywhere else.
+    return dict(source.connection)

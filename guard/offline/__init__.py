@@ -1,0 +1,1 @@
+"""Work on recorded traffic and on single questions: record, calibrate, evaluate, explain."""

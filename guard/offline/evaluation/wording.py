@@ -1,0 +1,130 @@
+"""Findings in words and rows, for the terminal and the report alike."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from guard.language.markers import Lookup, shipped_lookup
+from guard.offline.evaluation.splits import PARTS, PartScore, WordingSummary
+from guard.offline.evaluation.summary import Outcome, SignalScore, Summary
+from guard.scoring.profile import Guarantee
+
+NO_MARKER = "(no marker)"
+SIGNAL_MEANINGS = {
+    "confidence": "what the policy decides by",
+    "shipped_confidence": "the same, without the profile",
+    "semantic_entropy": "how far the answers' meanings scatter",
+    "verbal_confidence": "how sure the answer says it is",
+    "agreement": "samples that mean the same",
+    "consistency": "samples that do not contradict it",
+    "overlap": "words shared with the samples",
+    "dissent": "how many different rivals it has",
+    "refusal_rate": "samples that decline",
+    "panel_agreement": "other models' answers that mean the same",
+    "grounding": "how much likelier it is with the image than without",
+    "perplexity": "the model's surprise at its own words",
+}
+_MOST_MARKERS = 30
+
+
+class Table(NamedTuple):
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+def percent(share: float | None) -> str:
+    return "n/a" if share is None else f"{share:.1%}"
+
+
+def promise(guarantee: Guarantee) -> str:
+    return (
+        f"With {guarantee.confidence:.0%} confidence, at most {100 * guarantee.max_error:g}% of forwarded answers are "
+        f"wrong, for traffic like the calibration set. The threshold is {guarantee.threshold:.3f}: it forwarded "
+        f"{guarantee.forwarded:,} of {guarantee.tested:,} test answers ({guarantee.forwarded / guarantee.tested:.0%}), "
+        f"of which {guarantee.wrong:,} were wrong."
+    )
+
+
+def policy_table(summary: Summary) -> Table:
+    policy = summary.policy
+    rows = [
+        ("Answers that state something", f"{policy.claims:,}"),
+        ("Wrong, without the guard", percent(policy.error_unguarded)),
+        ("Forwarded", percent(policy.forwarded)),
+        ("Wrong, of those forwarded", percent(policy.error_forwarded)),
+        ("Abstained", percent(policy.abstained)),
+        ("Asked to clarify", percent(policy.clarified)),
+        ("Wrong answers withheld", percent(policy.wrong_withheld)),
+        ("Right answers withheld", percent(policy.right_withheld)),
+        ("Unassessed", f"{policy.unassessed:,}"),
+        ("Samples a question", f"{policy.mean_samples:.1f}"),
+    ]
+    return Table(("The policy", ""), rows)
+
+
+def signal_table(summary: Summary) -> Table:
+    rows = [
+        (
+            name,
+            f"{score.answers:,}",
+            *_ranking(score),
+            f"{score.ece:.3f}",
+        )
+        for name, score in summary.signals.items()
+    ]
+    return Table(("Signal", "Answers", "AUROC", "95% interval", "ECE"), rows)
+
+
+def paraphrases_read(summary: WordingSummary) -> str:
+    return (
+        f"{summary.dropped:,} of {summary.paraphrases:,} paraphrases were dropped for changing the question. "
+        f"Records with enough answers left to split their entropy: {summary.records:,}."
+    )
+
+
+def split_tables(summary: WordingSummary) -> list[Table]:
+    parts = [
+        (PARTS[name], *map(_figure, (part.mean, part.mean_right, part.mean_wrong)), *_ranking(part))
+        for name, part in summary.parts.items()
+    ]
+    outcomes = [
+        (name.replace("_", " ").capitalize(), f"{own.records:,}", percent(own.wrong))
+        for name, own in summary.outcomes.items()
+    ]
+    header = ("Nats", "Mean", "Right", "Wrong", "AUROC", "95% interval")
+    return [Table(header, parts), Table(("Wording as a cause", "Records", "Wrong"), outcomes)] if parts else []
+
+
+def learned_table(lookup: Lookup, counts: Mapping[str, int]) -> Table:
+    """What the model means by the phrases that it uses most, beside what people mean."""
+    rows = [
+        (phrase or NO_MARKER, f"{count:,}", _by_people(phrase), f"{lookup.value([phrase] if phrase else []):.2f}")
+        for phrase, count in Counter(counts).most_common(_MOST_MARKERS)
+    ]
+    return Table(("Phrase", "Answers", "People mean", "The model means"), rows)
+
+
+def observed_table(outcomes: Sequence[Outcome], learned: Lookup | None) -> Table:
+    """The same for an evaluation, with how often those answers were right."""
+    claims = [outcome for outcome in outcomes if outcome.verdict.verbal_confidence is not None]
+    uses = [(phrase, claim.correct) for claim in claims for phrase in dict.fromkeys(claim.verdict.markers or [""])]
+    counts, right = Counter(phrase for phrase, _ in uses), Counter(phrase for phrase, correct in uses if correct)
+    table = learned_table(learned or shipped_lookup(), counts)
+    shares = [percent(right[phrase] / count) for phrase, count in counts.most_common(_MOST_MARKERS)]
+    width = 4 if learned else 3
+    rows = [(*row[:width], share) for row, share in zip(table.rows, shares, strict=True)]
+    return Table((*table.header[:width], "Right here"), rows)
+
+
+def _figure(value: float | None) -> str:
+    return "n/a" if value is None else f"{value:.3f}"
+
+
+def _ranking(score: SignalScore | PartScore) -> tuple[str, str]:
+    return _figure(score.auroc), "{:.2f} to {:.2f}".format(*score.auroc_interval) if score.auroc_interval else "n/a"
+
+
+def _by_people(phrase: str) -> str:
+    people = shipped_lookup()
+    value = people.values.get(phrase) if phrase else people.no_marker
+    return "new" if value is None else f"{value:.2f}"

@@ -1,1 +1,0 @@
-"""Drawing independent answers to a request."""

@@ -1,0 +1,1 @@
+"""From the checks' reports to confidence."""

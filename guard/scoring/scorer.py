@@ -1,0 +1,122 @@
+"""How one request's confidence is worked out: with which profile, and how far that profile fits it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+from guard.checks.evidence import Evidence
+from guard.core.verdict import Verdict
+from guard.language.markers import Lookup, shipped_lookup
+from guard.policy.schema import Policy
+from guard.scoring.confidence import Estimate, bounded, calibrated, estimate
+from guard.scoring.profile import SCORER_VERSION, Profile, Setup
+
+
+@dataclass(frozen=True)
+class Scorer:
+    requested: tuple[str, ...] = ()
+    profile: Profile | None = None
+    foreign: tuple[str, ...] = ()
+    """What the profile was fitted with, where that is not what is in use and its probabilities do not hold."""
+    uncertified: tuple[str, ...] = ()
+    """The same, where only its guarantee does not hold."""
+
+    @classmethod
+    def of(cls, policy: Policy, profile: Profile | None, model: str | None, setup: Setup) -> Self:
+        if profile is None:
+            return cls(policy.wanted_signals)
+        fitted = profile.sampling
+        sampled = (setup.max_samples != 0 or bool(setup.panel)) and profile.is_usual(1)
+        foreign = {
+            f"the model {profile.model}": not same_model(profile.model, model),
+            f"the judge {profile.judge}": profile.judge != judge_name(policy),
+            f"scorer version {profile.scorer_version}": profile.scorer_version != SCORER_VERSION,
+            f"temperature {fitted.temperature}": sampled and _differ(fitted.temperature, setup.temperature),
+            _panel_in_words(fitted.panel): sampled and not _same_panel(fitted.panel, setup.panel),
+        }
+        uncertified = {
+            f"max_samples {fitted.max_samples}": _differ(fitted.max_samples, setup.max_samples),
+            f"early_stop {fitted.early_stop}".lower(): sampled and _differ(fitted.early_stop, setup.early_stop),
+            f"panel_samples {fitted.panel_samples}": bool(setup.panel)
+            and _differ(fitted.panel_samples, setup.panel_samples),
+        }
+        # Each count has weights of its own, so only a threshold is tied to one.
+        uncertified = uncertified if profile.guarantee else {}
+        differences = (tuple(name for name, differs in group.items() if differs) for group in (foreign, uncertified))
+        return cls(tuple(dict.fromkeys([*policy.wanted_signals, *profile.signals])), profile, *differences)
+
+    @property
+    def lookup(self) -> Lookup:
+        return self.profile.markers if self.profile and self.profile.lookup.helps else shipped_lookup()
+
+    @property
+    def floor(self) -> float | None:
+        """It stays when the guarantee is void: a renamed model must not open the gate."""
+        return self.profile.guarantee.threshold if self.profile and self.profile.guarantee else None
+
+    def promise(self, estimate: Estimate, figures: Verdict) -> float | None:
+        """The certified error, if this answer is like those certified: with whole evidence, and over the floor."""
+        guarantee = self.profile.guarantee if self.profile and self.profile.is_usual(estimate.count) else None
+        if guarantee is None or self.mismatch or not estimate.calibrated or figures.status != "ok":
+            return None
+        return guarantee.max_error if (estimate.confidence or 0) >= guarantee.threshold else None
+
+    @property
+    def mismatch(self) -> str | None:
+        """One sentence, if the profile is used with something that it was not fitted with."""
+        if not (self.profile and (differences := self.foreign + self.uncertified)):
+            return None
+        void = ["confidence is not calibrated"] * bool(self.foreign)
+        void += ["its guarantee is void"] * bool(self.profile.guarantee)
+        return f"The profile was fitted with {' and '.join(differences)}{', so ' * bool(void)}{' and '.join(void)}."
+
+    def estimate(self, evidence: Evidence, reach: float) -> Estimate:
+        """`reach` is the margin that the samples which are left give its bounds."""
+        return self.apply(estimate(evidence, self.requested), evidence.wanted_samples, reach)
+
+    def apply(self, shipped: Estimate, wanted_samples: bool, reach: float) -> Estimate:
+        if self.profile is None:
+            return bounded(shipped, reach)
+        fitted = calibrated(shipped, self.profile, wanted_samples, reach)
+        lacks_panel = shipped.count and self.profile.sampling.panel and "panel_agreement" not in shipped.signals
+        if not (self.foreign or lacks_panel):
+            return fitted
+        # What was learned with other evidence may cast doubt on this answer, and cannot vouch for it.
+        lower = None if shipped.confidence is None else min(shipped.confidence, fitted.confidence or 0)
+        return bounded(replace(fitted, confidence=lower, calibrated=False, bounds=None), reach)
+
+
+def judge_name(policy: Policy) -> str:
+    return policy.judge.llm or policy.judge.nli
+
+
+def live_setup(policy: Policy) -> Setup:
+    sampling = policy.sampling
+    return Setup(
+        temperature=sampling.temperature,
+        max_samples=sampling.max_samples,
+        early_stop=sampling.early_stop,
+        panel=tuple(panelist.model for panelist in sampling.panel),
+        panel_samples=sampling.panel_samples,
+    )
+
+
+def same_model(first: str | None, second: str | None) -> bool:
+    """Each adapter names the provider in its own way, or not at all, so that part is not compared."""
+    if first is None or second is None:
+        return True
+    return not {first, first.split("/", 1)[-1]}.isdisjoint({second, second.split("/", 1)[-1]})
+
+
+def _differ(fitted: float | None, used: float | None) -> bool:
+    return fitted is not None and used is not None and fitted != used
+
+
+def _same_panel(fitted: Sequence[str] | None, used: Sequence[str] | None) -> bool:
+    if fitted is None or used is None:
+        return True
+    return len(fitted) == len(used) and all(any(same_model(one, other) for other in used) for one in fitted)
+
+
+def _panel_in_words(panel: Sequence[str] | None) -> str:
+    return f"the panel {', '.join(panel)}" if panel else "no panel"

@@ -1,1 +1,0 @@
-"""Reading answers as text: no model and no I/O."""
