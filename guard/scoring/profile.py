@@ -8,7 +8,6 @@ from typing import Annotated, Literal, Self, TypeAlias
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, ValidationError, model_validator
 
 from guard.core.errors import ProfileError
-from guard.core.lazy import lazy
 from guard.core.limits import MAX_PROFILE_BYTES
 from guard.core.odds import logit, sigmoid
 from guard.language.markers import Lookup
@@ -125,7 +124,7 @@ class Profile(_Part):
         alike = [fitted for fitted in self.weights if bool(fitted) == bool(count)]
         return self.weights[min(alike, key=lambda fitted: (abs(fitted - count), fitted))] if alike else None
 
-    @lazy
+    @property
     def markers(self) -> Lookup:
         return Lookup(self.lookup.values, self.lookup.no_marker)
 
