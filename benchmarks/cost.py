@@ -13,7 +13,7 @@ import guard_openai
 from benchmarks import peer
 from benchmarks.recordings import Row, data_parser, remember_judged_pairs, sample_sets, table
 from guard import Guard
-from guard.judges.registry import nli_judge
+from guard.judges.nli import nli_judge
 from tests.provider import Provider
 
 KINDS = {
@@ -29,10 +29,10 @@ Sets = dict[str, list[Row]]
 def timed(guard: Guard, row: Row) -> tuple[float, int]:
     """The seconds and the judged pairs for one question, with an empty cache."""
     judge = nli_judge(guard.policy.judge.nli)
-    judge.cache = {}
+    judge.queue.cache = {}
     began = time.perf_counter()
     guard.score(row["question"], row["answer"], row["samples"])
-    return time.perf_counter() - began, len(judge.cache)
+    return time.perf_counter() - began, len(judge.queue.cache)
 
 
 def warm() -> Guard:
@@ -101,7 +101,7 @@ def slow_provider() -> Iterator[Callable[[type, Row], float]]:
 
 
 def wait(sets: Sets) -> str:
-    nli_judge(warm().policy.judge.nli).cache = {}
+    nli_judge(warm().policy.judge.nli).queue.cache = {}
     recorded = sets["triviaqa-mistral-7b"][:100]
     agreeing = [{**row, "samples": [row["answer"]]} for row in recorded[:20]]
     with slow_provider() as call:

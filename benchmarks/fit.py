@@ -1,25 +1,31 @@
 """Fit the shipped blend on the half of the questions that no benchmark measures, and write it into the package."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
+from unittest.mock import patch
 
 import numpy as np
 from scipy.optimize import minimize
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.fitting import evidence_of, ship
+from benchmarks.fitting import read, ship
 from benchmarks.recordings import Row, data_parser, part, remember_judged_pairs, sample_sets, with_panels
-from guard import Answer
-from guard.checks.evidence import Evidence
+from guard import Answer, Claim, Evidence
+from guard.checks import samples
+from guard.checks.hedges import HedgesCheck, hedging
+from guard.checks.panel import panel
+from guard.checks.samples.check import set_against
 from guard.checks.samples.entropy import entropy
-from guard.checks.signals import measure
-from guard.checks.verbal import hedging
+from guard.checks.samples.weights import Blend, Blends, PanelBlend
 from guard.core.odds import logit
 from guard.language.kind import kind_of
 from guard.language.markers import shipped_lookup
-from guard.scoring.blend import Blend, Blends, PanelBlend
+from guard.language.outline import Outline
+from guard.scoring.estimate import shipped_estimate
+from guard.scoring.reports import Reports
 
 RAISING = ("agreement", "entailment", "consistency", "overlap", "wording", "consensus")
 LOWERING = ("dissent", "refusal_rate", "misfit", "denial", "figure", "question_length", "answer_length")
@@ -42,21 +48,31 @@ class Example(NamedTuple):
     signals: dict[str, float]
 
 
-def judged_by_result(row: Row) -> Evidence | None:
-    samples = [text for text in row["samples"] if text.strip()]
-    whole = evidence_of(row["question"], row["answer"], samples)
-    claims = samples and row["answer"].strip() and kind_of(whole.served, whole.prompt) == "claim"
-    return whole if claims and whole.outline.form in {"result", "derivation"} else None
+def judged_by_result(row: Row) -> tuple[Sequence[Claim], Evidence] | None:
+    usable = [text for text in row["samples"] if text.strip()]
+    claims, evidence = read(row["question"], row["answer"], usable)
+    is_claim = usable and row["answer"].strip() and kind_of(evidence.answer, evidence.prompt) == "claim"
+    return (claims, evidence) if is_claim and evidence.form in {"result", "derivation"} else None
 
 
 def examples(rows: list[Row]) -> list[Example]:
     """The signals from the first 1, 2, 3, … samples of each row."""
-    return [
-        Example(row["correct"], whole.comparison.wordy, len(evidence.samples), measure(evidence))
-        for row in rows
-        if (whole := judged_by_result(row))
-        for evidence in (replace(whole, samples=whole.samples[:count]) for count in reversed(SAMPLE_COUNTS))
-    ]
+    found = []
+    for row in rows:
+        for count in reversed(SAMPLE_COUNTS) if (whole := judged_by_result(row)) else ():
+            comparison, report = set_against(whole[1].samples[:count], *whole, elaboration=False)
+            found.append(Example(row["correct"], comparison.wordy, report.count, dict(report.signals)))
+    return found
+
+
+def from_own_samples(claims: Sequence[Claim], evidence: Evidence, count: int, short: Blend) -> tuple[float, dict]:
+    """The confidence that the panel's step starts from, and its signals."""
+    blends = Blends.model_construct(short=short, sentence=short)
+    with patch("guard.checks.samples.check.shipped_blends", lambda: blends):
+        _, own = set_against(evidence.samples[:count], claims, evidence, elaboration=False)
+    hedges = HedgesCheck(shipped_lookup())(claims, evidence)
+    estimate = shipped_estimate(Reports(Outline(evidence.form, tuple(claims[:1])), True, hedges, samples=own))
+    return estimate.confidence, estimate.signals
 
 
 def log_loss(log_odds: np.ndarray, correct: np.ndarray, share: np.ndarray | None = None) -> float:
@@ -112,9 +128,10 @@ def fit_panel(sets: dict[str, list[Row]], short: Blend) -> PanelBlend:
         for row in rows:
             whole, (theirs,) = judged_by_result(row), row["panel"].values()
             for own, count in ((2, 1), (2, 2), (10, 1), (10, 2)) if whole and all(map(str.strip, theirs[:2])) else ():
-                panel = [Answer(text=text) for text in theirs[:count]]
-                signals = measure(evidence := replace(whole, samples=whole.samples[:own], panel=panel))
-                alone = logit(short.confidence(signals, evidence.compared))
+                claims, evidence = whole
+                confidence, signals = from_own_samples(claims, evidence, own, short)
+                signals |= panel(claims, replace(evidence, panel=[Answer(text=t) for t in theirs[:count]])).signals
+                alone = logit(confidence)
                 signed = [signals[n] for n in PANEL] + [-signals[n] for n in TRAITS]
                 data.append((name.startswith("nq"), row["correct"], alone, count, signed))
     strict, correct, alone, counts, signals = (np.array(column) for column in zip(*data, strict=True))
@@ -152,7 +169,7 @@ def main() -> None:
     sets, verbal = sample_sets(data, held=False), fit_verbal(data)
     found = {name: examples(rows) for name, rows in sets.items()}
     short = fit_blend(found, verbal)
-    ship("weights.json", Blends(short=short, sentence=fit_blend(found, verbal, short), panel=fit_panel(sets, short)))
+    ship(Blends(short=short, sentence=fit_blend(found, verbal, short), panel=fit_panel(sets, short)), samples)
 
 
 if __name__ == "__main__":

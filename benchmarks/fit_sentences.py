@@ -8,12 +8,17 @@ import numpy as np
 from scipy.optimize import minimize
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.fitting import evidence_of, ship
+from benchmarks.fitting import read, ship
 from benchmarks.long_data import BIOGRAPHY_PROMPT, SAMPLES, biographies, changed_answers, contexts
 from benchmarks.recordings import Row, data_parser, remember_judged_pairs
-from guard import load_policy
-from guard.scoring.blend import logit
-from guard.scoring.linear import Linear, SentenceModels, term, with_passage_means
+from guard import Claim, load_policy
+from guard.checks import documents, samples
+from guard.checks.documents.check import DocumentModels
+from guard.checks.documents.features import against_context
+from guard.checks.samples.sentences import SentenceComparison
+from guard.core.linear import Linear, term, with_passage_means
+from guard.core.odds import logit
+from guard.judges.cascade import Cascade
 
 Features = dict[str, float]
 
@@ -49,8 +54,10 @@ def fit_true(data: Path) -> Linear:
     """Three WikiBio sentences in four are false, which no app's are, so the two classes are weighted alike."""
     features, labels = [], []
     for row, labelled in biographies(data, held=False):
-        comparison = evidence_of(BIOGRAPHY_PROMPT, row["answer"], row["samples"][:SAMPLES]).sentencewise
-        for claim, own in zip(comparison.claims, with_passage_means(comparison.features), strict=True):
+        claims, evidence = read(BIOGRAPHY_PROMPT, row["answer"], row["samples"][:SAMPLES])
+        cascade = Cascade("", evidence.judge)
+        comparison = SentenceComparison(evidence.prompt, evidence.answer, claims, evidence.samples, cascade)
+        for claim, own in zip(comparison.claims, with_passage_means(comparison.features()), strict=True):
             found = [true for start, end, true in labelled if start <= claim.start < end]
             features += [own] * len(found)
             labels += found
@@ -59,15 +66,20 @@ def fit_true(data: Path) -> Linear:
     return linear(names, model.intercept_[0], model.coef_[0])
 
 
+def features_of(row: Row, answer: str) -> dict[Claim, Features]:
+    claims, evidence = read(row["question"], answer, context=row["context"])
+    return against_context([claim for claim in claims if claim.pointer is None], evidence.prompt, evidence.judge)
+
+
 def labelled_answers(rows: list[Row]) -> Iterator[list[Sentence]]:
     for row in rows:
         for item in row["answers"]:
-            in_context = evidence_of(row["question"], item["answer"], context=row["context"]).in_context
+            in_context = features_of(row, item["answer"])
             faults = [[u for u in item["unsupported"] if u["start"] < c.end and c.start < u["end"]] for c in in_context]
             if in_context:
                 yield [
                     Sentence(own, bool(found), any(fault["conflict"] for fault in found))
-                    for own, found in zip(with_passage_means(list(in_context.values())), faults, strict=True)
+                    for own, found in zip(in_context.values(), faults, strict=True)
                 ]
 
 
@@ -75,8 +87,7 @@ def changed_sentences(rows: list[Row]) -> Iterator[Features]:
     """RAGTruth's annotators found few conflicts, so more are made."""
     for how, count in (("foreign", 4), ("swapped", 1), ("negated", 1)):
         for row, changed in changed_answers(rows, count, how):
-            in_context = evidence_of(row["question"], changed.answer, context=row["context"]).in_context
-            found = zip(in_context, with_passage_means(list(in_context.values())), strict=True)
+            found = features_of(row, changed.answer).items()
             yield from (own for claim, own in found if claim.start <= changed.position < claim.end)
 
 
@@ -123,12 +134,11 @@ def main() -> None:
     labelled = [list(labelled_answers(rows)) for rows in sets]
     answers = [answer for answers in labelled for answer in answers]
     changed = [features for rows in sets for features in changed_sentences(rows)]
-    models = SentenceModels(
-        true=fit_true(data),
-        unsupported=fit_unsupported(answers, changed),
-        conflicting=fit_conflicting(labelled, changed),
+    models = DocumentModels(
+        unsupported=fit_unsupported(answers, changed), conflicting=fit_conflicting(labelled, changed)
     )
-    ship("sentences.json", models)
+    ship(models, documents)
+    ship(fit_true(data), samples, "claims.json")
 
 
 if __name__ == "__main__":

@@ -17,9 +17,9 @@ from guard.checks.vagueness.features import features, word_features
 from guard.checks.vagueness.request import Request
 from guard.checks.vagueness.score import Models
 from guard.checks.vagueness.trees import Forest, Split, Tree
+from guard.core.linear import Linear
 from guard.core.odds import logit
 from guard.language.purpose import purpose_of
-from guard.scoring.linear import Linear
 
 # The presets clarify above 0.7. In cross-validation by topic, this share of the clear twins is put above it.
 CLARIFIED_AT, TWINS_CLARIFIED = 0.7, 0.045
@@ -89,4 +89,4 @@ def fit_latent(data: Path) -> Linear:
 
 if __name__ == "__main__":
     folder = data_parser(__doc__).parse_args().data
-    ship("weights.json", Models(plain=fit_plain(folder), latent=fit_latent(folder)), vagueness, indent=None)
+    ship(Models(plain=fit_plain(folder), latent=fit_latent(folder)), vagueness, indent=None)

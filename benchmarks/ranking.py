@@ -11,8 +11,8 @@ from sklearn.metrics import roc_auc_score
 from benchmarks import fit, peer
 from benchmarks.recordings import Row, data_parser, remember_judged_pairs, sample_sets, table, with_panels
 from guard import Guard, Verdict
+from guard.checks.samples.weights import shipped_blends
 from guard.checks.signals import DOUBTS, ON_REQUEST
-from guard.scoring.blend import shipped_blends
 
 OURS = ("confidence", "semantic_entropy", "semantic_density", "lexical_similarity", "graph_entropy", "kernel_entropy")
 THEIRS = ("noncontradiction", "entailment", "semantic_negentropy", "exact_match", "cosine_sim")
@@ -54,7 +54,7 @@ def beside_the_peer(name: str, rows: list[Row], examples: dict[str, list[fit.Exa
     others, shipped = {other: found for other, found in examples.items() if other != name}, shipped_blends()
     short = fit.fit_blend(others, shipped.short.verbal)
     blends = shipped.model_copy(update={"short": short, "sentence": fit.fit_blend(others, short.verbal, short)})
-    with patch("guard.scoring.confidence.shipped_blends", lambda: blends):
+    with patch("guard.checks.samples.check.shipped_blends", lambda: blends):
         result["Fitted without this set"] = auroc(rows, [v.confidence for v in scored(Guard("balanced"), rows)])
     return result
 

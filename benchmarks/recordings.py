@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from guard import Policy, Verdict
+from guard.judges.nli import nli_judge
 from guard.judges.protocol import Entailment
-from guard.judges.registry import nli_judge
 
 Row = dict[str, Any]
 
@@ -77,7 +77,7 @@ def remember_judged_pairs() -> None:
     """Keep the default judge's results in .cache, so that a second run takes seconds."""
     logging.getLogger("guard").setLevel(logging.ERROR)  # Each answer without samples would be a warning.
     name = Policy().judge.nli
-    nli_judge(name).cache = _StoredPairs(name)
+    nli_judge(name).queue.cache = _StoredPairs(name)
 
 
 class _StoredPairs(MutableMapping[bytes, Entailment]):

@@ -8,8 +8,8 @@ from sklearn.metrics import roc_auc_score
 
 from benchmarks.recordings import data_parser, own_rows, part, remember_judged_pairs, share, table
 from guard import Guard
+from guard.checks.vagueness.outcome import is_suspect, scatter_is_suspect
 from guard.checks.vagueness.score import vagueness
-from guard.checks.vagueness.verdicts import is_suspect, scatter_is_suspect
 from guard.core.meter import Meter
 from guard.judges.nli import NliJudge
 from guard.judges.protocol import Pair
@@ -36,12 +36,12 @@ def probed(guard: Guard, row: dict) -> bool:
 
 def time_against_a_pair(guard: Guard, rows: list[dict]) -> float:
     judge, meter = NliJudge(guard.policy.judge.nli), Meter(3600)
-    judge.read([Pair("", "Warm", "up")], meter)
+    judge([Pair("", "Warm", "up")], meter)
     began = time.perf_counter()
     for row in rows:
         vagueness(Prompt.of(row["question"]))
     between = time.perf_counter()
-    judge.read([Pair(row["question"], row["answer"], row["samples"][0]) for row in rows], meter)
+    judge([Pair(row["question"], row["answer"], row["samples"][0]) for row in rows], meter)
     return (between - began) / (time.perf_counter() - between)
 
 

@@ -1,14 +1,17 @@
 """A guardrail for chat models: forward the answer with its confidence, abstain, or ask to clarify.
 
-The names listed here are the public API. The modules and subpackages beneath are internal.
+The names listed here, and `guard.testing`, are the public API. The other modules and subpackages are internal.
 """
 
 from guard._guard import Guard
+from guard.checks.protocol import Check, Evidence, Report
 from guard.core.answer import Answer, Completion, ToolCall
+from guard.core.claim import Claim, ClaimScore
 from guard.core.errors import AssessmentError, GuardError, InputError, ModelError, PolicyError, ProfileError, Withheld
-from guard.core.meter import Deadline
-from guard.core.verdict import Cost, Meaning, Reply, Span, Verdict
+from guard.core.meter import Deadline, Meter
+from guard.core.verdict import Cost, Meaning, Reply, Span, Step, Verdict
 from guard.engine.drivers import Assessment, AsyncAssessment
+from guard.judges.protocol import Entailment, Judge, Pair
 from guard.models.chat import embedded_completion
 from guard.models.remote import litellm_attempt
 from guard.models.source import Source
@@ -23,16 +26,24 @@ __all__ = [
     "Assessment",
     "AssessmentError",
     "AsyncAssessment",
+    "Check",
+    "Claim",
+    "ClaimScore",
     "Completion",
     "Cost",
     "Deadline",
+    "Entailment",
+    "Evidence",
     "Explanation",
     "Finding",
     "Guard",
     "GuardError",
     "InputError",
+    "Judge",
     "Meaning",
+    "Meter",
     "ModelError",
+    "Pair",
     "Policy",
     "PolicyError",
     "PolicyLike",
@@ -40,8 +51,10 @@ __all__ = [
     "ProfileError",
     "ProfileLike",
     "Reply",
+    "Report",
     "Source",
     "Span",
+    "Step",
     "ToolCall",
     "Trial",
     "Verdict",

@@ -4,14 +4,20 @@ import inspect
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
+from guard.checks.custom import by_name, require_plain_function
+from guard.checks.protocol import Check
 from guard.core.answer import Answer, Completion
 from guard.core.errors import InputError
 from guard.core.log import logger
+from guard.core.meter import SCORING_DEADLINE_S, Meter
 from guard.core.threads import in_thread
 from guard.core.verdict import Reply, Verdict
-from guard.engine.cases import Cases
+from guard.engine.assessor import Assessor
 from guard.engine.drivers import Assessment, AsyncAssessment, OnRecord
 from guard.engine.recorded import AnswerLike, Panel, Recording, as_answer
+from guard.engine.script import current_script, scripted_answer
+from guard.judges.metered import MeteredJudge
+from guard.judges.protocol import Judge
 from guard.judges.registry import judge_for
 from guard.language.prompt import Context, Messages, Prompt
 from guard.models.chat import ChatModel, chat_model, default_model, source_of
@@ -35,10 +41,13 @@ class Guard:
         *,
         profile: ProfileLike | None = None,
         on_verdict: Callable[[Verdict], object] | None = None,
+        checks: Sequence[Check] = (),
+        judge: Judge | None = None,
     ) -> None:
         """`policy` is a preset's name, a file, a mapping or a Policy; by default GUARD_POLICY, or `balanced`.
 
-        `profile` is a file that `guard calibrate` wrote, and takes the place of the policy's own.
+        `profile` is a file that `guard calibrate` wrote, and takes the place of the policy's own. So does `judge`.
+        `checks` run beside the built-in ones.
         """
         if inspect.iscoroutinefunction(on_verdict):
             raise InputError("on_verdict is called, not awaited. Give a plain function, which may start a task.")
@@ -47,7 +56,10 @@ class Guard:
             logger().warning("policy_has_no_rules", advice="Nothing will be withheld. Add 'extends: balanced'.")
         profile = profile or self.policy.profile
         self.profile: Profile | None = load_profile(profile) if profile else None
-        self._cases = Cases(self.policy, self.profile, judge_for(self.policy.judge), on_verdict)
+        if judge is None:
+            judge = judge_for(self.policy.judge)
+        require_plain_function(judge, "A judge", "(pairs, meter)")
+        self._assessor = Assessor(self.policy, self.profile, judge, by_name(checks), on_verdict)
 
     def ask(self, messages: Messages, model: str | None = None, *, context: Context = None, **params: Any) -> Reply:
         """Get an answer and judge it. Other keywords go to the model, and its errors come back as they are.
@@ -55,18 +67,18 @@ class Guard:
         `context` is the text that the answer should rest on; by default, the documents in the messages.
         """
         chat, params = _prepare(messages, model, params)
-        chat.load()
+        _load(chat)
         with self.begin(messages, source_of(chat, params, chat.complete), context=context) as assessment:
-            served = chat.complete(params)
+            served = _scripted() or chat.complete(params)
             return assessment.finish(_first_answer(served), served.id)
 
     async def aask(
         self, messages: Messages, model: str | None = None, *, context: Context = None, **params: Any
     ) -> Reply:
         chat, params = _prepare(messages, model, params)
-        await in_thread(chat.load)
+        await in_thread(_load, chat)
         async with self.abegin(messages, source_of(chat, params, chat.acomplete), context=context) as assessment:
-            served = await chat.acomplete(params)
+            served = _scripted() or await chat.acomplete(params)
             return await assessment.finish(_first_answer(served), served.id)
 
     def assess(
@@ -81,7 +93,7 @@ class Guard:
         """Judge an answer that you already have, by drawing samples from the model that gave it."""
         served = as_answer(answer)
         chat, params = _prepare(messages, model, params)
-        chat.load()
+        _load(chat)
         with self.begin(messages, source_of(chat, params, chat.complete), context=context) as assessment:
             return assessment.finish(served).verdict
 
@@ -96,7 +108,7 @@ class Guard:
     ) -> Verdict:
         served = as_answer(answer)
         chat, params = _prepare(messages, model, params)
-        await in_thread(chat.load)
+        await in_thread(_load, chat)
         async with self.abegin(messages, source_of(chat, params, chat.acomplete), context=context) as assessment:
             return (await assessment.finish(served)).verdict
 
@@ -119,7 +131,7 @@ class Guard:
         """
         prompt = Prompt.of(question, context)
         recording = Recording(prompt, as_answer(answer), samples, panel or {}, model, blank=blank_answers)
-        return self._cases.replay(recording, early_stop)
+        return self._assessor.replay(recording, early_stop)
 
     def explain(
         self,
@@ -157,24 +169,28 @@ class Guard:
         from guard.offline.diagnosis.inquiry import Inquiry  # SciPy takes a second to import.
 
         chat, params = _prepare(messages, model, params)
-        return Inquiry(Prompt.of(messages), chat, params, self.policy, self._cases.judge, scope)
+        return Inquiry(Prompt.of(messages), chat, params, self.policy, self._assessor.judge, scope)
 
     def begin(
         self, messages: Messages, source: SyncSource, *, context: Context = None, on_record: OnRecord | None = None
     ) -> Assessment:
         """For adapters: a context to make the caller's own call in. See docs/architecture.md."""
-        return Assessment(self._cases.live(Prompt.of(messages, context), source), source, self._cases.report, on_record)
+        return Assessment(
+            self._assessor.live(Prompt.of(messages, context), source), source, self._assessor.report, on_record
+        )
 
     def abegin(
         self, messages: Messages, source: AsyncSource, *, context: Context = None, on_record: OnRecord | None = None
     ) -> AsyncAssessment:
         return AsyncAssessment(
-            self._cases.live(Prompt.of(messages, context), source), source, self._cases.report, on_record
+            self._assessor.live(Prompt.of(messages, context), source), source, self._assessor.report, on_record
         )
 
     def warm_up(self) -> None:
         """Load the judge and the panel now, not on the first request. Raises ModelError if one cannot be loaded."""
-        self._cases.judge.load()
+        if current_script():
+            return
+        MeteredJudge(self._assessor.judge, Meter(SCORING_DEADLINE_S)).load()
         for panelist in self.policy.sampling.panel:
             chat_model(panelist.model).load()
 
@@ -186,6 +202,17 @@ def _prepare(messages: Messages, model: str | None, params: dict[str, Any]) -> t
     if params.get("stream") or params.get("n") not in (None, 1):
         raise InputError("Guard returns one whole answer. For a stream or several choices, use an adapter.")
     return chat_model(model or default_model(prompt.messages)), {**params, "messages": list(prompt.messages)}
+
+
+def _load(chat: ChatModel) -> None:
+    """Before the assessment begins, so that a model which cannot be loaded is the caller's error alone."""
+    if not current_script():
+        chat.load()
+
+
+def _scripted() -> Completion | None:
+    answer = scripted_answer()
+    return Completion((answer,)) if answer else None
 
 
 def _first_answer(completion: Completion) -> Answer:

@@ -44,7 +44,7 @@ def guard():
 @pytest.fixture
 def one_round(monkeypatch):
     """For tests that count samples, or script each one: all are drawn at once, under whichever policy."""
-    monkeypatch.setattr("guard.engine.loop.rounds", lambda max_samples, early_stop, prompt: (max_samples,))
+    monkeypatch.setattr("guard.engine.case.rounds", lambda max_samples, early_stop, prompt: (max_samples,))
 
 
 @pytest.fixture

@@ -31,4 +31,4 @@ def ask(
     if as_json:
         print(json.dumps({"text": reply.text, **reply.verdict.revealed().model_dump()}))
     else:
-        show(reply)
+        show(reply, verbose)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from guard.cli.description import holes_in_the_guarantee
-from guard.cli.judge import guard_with_working_judge
+from guard.cli.judge import assessor_with_working_judge
 from guard.cli.reading import labelled_records, worked
 from guard.cli.terminal import PolicyOption, print_table, warn
 from guard.core.errors import InputError
@@ -42,22 +42,22 @@ def calibrate(
     check_writable(out, file, policy)
     start = load_profile(start_from).markers if start_from else shipped_lookup()
     # The policy may name the very profile that is about to be written.
-    guard = guard_with_working_judge(load_policy(policy).model_copy(update={"profile": None}))
+    assessor = assessor_with_working_judge(load_policy(policy).model_copy(update={"profile": None}))
     records = labelled_records(file, LabelledRecord)
-    source = provenance(records, guard.policy)
+    source = provenance(records, assessor.policy)
 
-    if guard.policy.sampling.max_samples and not (source.setup.max_samples or source.setup.panel):
+    if assessor.policy.sampling.max_samples and not (source.setup.max_samples or source.setup.panel):
         warn("These records have no samples, so only the answers' own wording is learned. `guard record` adds them.")
 
     def examined(record: LabelledRecord) -> tuple[bool, "Example | None"]:
-        if (label := record.label(guard._cases.judge)) is None:
+        if (label := record.label(assessor.judge)) is None:
             return False, None
-        case, drawn = guard._cases.recorded(record.recording, as_live=False)
+        case, drawn = assessor.recorded(record.recording, as_live=False)
         return True, Example.of(case, record.answer, drawn, label)
 
     found = worked(records, "Comparing samples", examined)
     examples, labelled = [example for _, example in found if example], sum(has_label for has_label, _ in found)
-    profile = Fitting(guard.policy, source.model, source.setup, start).profile(examples, max_error)
+    profile = Fitting(assessor.policy, source.model, source.setup, start).profile(examples, max_error)
     write_atomically(out, profile.model_dump_json(indent=2) + "\n")
 
     right = sum(example.correct for example in examples) / len(examples)
@@ -67,11 +67,11 @@ def calibrate(
     )
     _show(profile)
     print(printable(f"\nWrote {out}. Use it with --profile, or under 'profile' in a policy."))
-    scorer = Scorer.of(guard.policy, profile, None, live_setup(guard.policy))
+    scorer = Scorer.of(assessor.policy, profile, None, live_setup(assessor.policy))
     if scorer.mismatch:
         needed = profile.sampling.model_dump_json(exclude_none=True)
         warn(f"The records differ from {policy}'s settings. Use this profile under a policy with sampling: {needed}")
-    for warning in holes_in_the_guarantee(guard.policy) if profile.guarantee else ():
+    for warning in holes_in_the_guarantee(assessor.policy) if profile.guarantee else ():
         warn(warning)
 
 

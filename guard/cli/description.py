@@ -1,7 +1,7 @@
 """A policy in words."""
 
 from guard.policy.conditions import in_words, needs_no_confidence
-from guard.policy.decision import CAVEAT, MESSAGES
+from guard.policy.messages import CAVEAT, MESSAGES
 from guard.policy.schema import Policy, Rule, When
 from guard.scoring.profile import Profile
 from guard.scoring.scorer import Scorer
@@ -74,7 +74,9 @@ def describe_profile(profile: Profile) -> list[str]:
 
 
 def profile_warnings(policy: Policy, scorer: Scorer) -> list[str]:
-    found = [f"{scorer.mismatch} Set the policy to match, or calibrate again."] if scorer.mismatch else []
+    outdated = scorer.profile is not None and scorer.profile.is_outdated
+    advice = "" if outdated else " Set the policy to match, or calibrate again."
+    found = [f"{scorer.mismatch}{advice}"] if scorer.mismatch else []
     return found if scorer.floor is None else found + holes_in_the_guarantee(policy)
 
 

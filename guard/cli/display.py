@@ -12,7 +12,7 @@ _COLOURS = {"forward": "green", "abstain": "red", "clarify": "yellow"}
 BAR_WIDTH = 20
 
 
-def show(reply: Reply) -> None:
+def show(reply: Reply, with_trace: bool = False) -> None:
     console, verdict = Console(highlight=False), reply.verdict
     served = reply.original
     intact = reply.text.startswith(served)
@@ -24,6 +24,8 @@ def show(reply: Reply) -> None:
         )
     console.print(_decision(verdict))
     console.print(Text(printable(verdict.reason)))
+    for step in verdict.trace if with_trace else ():
+        console.print(Text(f"  {step.confidence:.2f}  after {printable(step.step)}", style="dim"))
     if served and not intact:
         console.print(Text("Withheld: " if verdict.withheld else "Served: ", style="dim") + _coloured(served, verdict))
     if verdict.meanings:

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from guard._guard import Guard
 from guard.checks.signals import ON_REQUEST
-from guard.cli.judge import guard_with_working_judge
+from guard.cli.judge import assessor_with_working_judge
 from guard.cli.reading import labelled_records, worked
 from guard.cli.terminal import PolicyOption, ProfileOption, print_table, warn
+from guard.engine.assessor import Assessor
 from guard.language.controls import printable
 from guard.offline.evaluation.paraphrased import ParaphrasedRecord
 from guard.offline.files import check_writable, write_atomically
@@ -47,26 +47,26 @@ def evaluate(
     signals = tuple(dict.fromkeys([*loaded.signals, *(ON_REQUEST if all_signals else _FREE_SIGNALS)]))
     # An answer that `on_error` would raise on is not forwarded either, and should not end the evaluation.
     on_error = "forward" if loaded.on_error == "forward" else "abstain"
-    guard = guard_with_working_judge(loaded.model_copy(update={"on_error": on_error}), profile)
-    thorough = guard_with_working_judge(guard.policy.model_copy(update={"signals": signals}), profile)
+    assessor = assessor_with_working_judge(loaded.model_copy(update={"on_error": on_error}), profile)
+    thorough = assessor_with_working_judge(assessor.policy.model_copy(update={"signals": signals}), profile)
     records = labelled_records(file, ParaphrasedRecord)
 
     def judged(record: ParaphrasedRecord) -> Outcome | None:
-        label = record.label(guard._cases.judge)
+        label = record.label(assessor.judge)
         if label is None:
             return None
         return Outcome(
             record,
-            guard._cases.replay(record.recording, as_live=True),
-            thorough._cases.replay(record.recording, as_live=False),
+            assessor.replay(record.recording, as_live=True),
+            thorough.replay(record.recording, as_live=False),
             label,
-            split_of(record, guard._cases.judge),
+            split_of(record, assessor.judge),
         )
 
     outcomes = [outcome for outcome in worked(records, "Scoring", judged) if outcome]
-    summary, notes = summarise(outcomes, len(records) - len(outcomes)), list(_notes(guard, outcomes))
+    summary, notes = summarise(outcomes, len(records) - len(outcomes)), list(_notes(assessor, outcomes))
     if report:
-        write_atomically(report, page.report(Path(file).name, guard, summary, outcomes, notes))
+        write_atomically(report, page.report(Path(file).name, assessor, summary, outcomes, notes))
     if as_json:
         print(summary.model_dump_json())
     else:
@@ -85,20 +85,23 @@ def evaluate(
         warn(note)
 
 
-def _notes(guard: Guard, outcomes: Sequence["Outcome"]) -> Iterator[str]:
+def _notes(assessor: Assessor, outcomes: Sequence["Outcome"]) -> Iterator[str]:
     if len({outcome.correct for outcome in outcomes}) == 1:
         yield "All labels are the same, so no AUROC can be given. Add answers of the other sort."
-    if guard.policy.sampling.max_samples and (bare := sum(not outcome.record.samples for outcome in outcomes)):
+    if assessor.policy.sampling.max_samples and (bare := sum(not outcome.record.samples for outcome in outcomes)):
         yield f"{bare:,} records have no samples. Add them with `guard record`, or use --policy single-call."
-    if profile := guard.profile:
+    if profile := assessor.profile:
         passed = [outcome.correct for outcome in outcomes if outcome.verdict.guarantee and outcome.action == "forward"]
         if profile.guarantee and passed.count(False) > profile.guarantee.max_error * len(passed):
             yield (
                 f"Here {passed.count(False):,} of {len(passed):,} certified answers are wrong, which is over the "
                 f"{100 * profile.guarantee.max_error:g}% promised. Unless that is chance, calibrate again."
             )
-        cases = [guard._cases.recorded(outcome.record.recording, as_live=True)[0] for outcome in outcomes]
-        scorers = [Scorer.of(guard.policy, profile, None, live_setup(guard.policy)), *(case.scorer for case in cases)]
+        cases = [assessor.recorded(outcome.record.recording, as_live=True)[0] for outcome in outcomes]
+        scorers = [
+            Scorer.of(assessor.policy, profile, None, live_setup(assessor.policy)),
+            *(case.scorer for case in cases),
+        ]
         yield from sorted({scorer.mismatch for scorer in scorers if scorer.mismatch})
         fitted = set(profile.questions)
         if seen := sum(case.prompt.fingerprint in fitted for case in cases):

@@ -1,40 +1,53 @@
 """At the command line, a judge that fails is an error to mend, not a fault for `on_error` to ride out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from guard._guard import Guard
 from guard.core.errors import GuardError, ModelError
 from guard.core.meter import Meter
-from guard.judges.protocol import Entailment, Judge, Pair
+from guard.engine.assessor import Assessor
+from guard.judges.protocol import Entailment, Pair
+from guard.judges.registry import judge_for
 from guard.policy.loading import PolicyLike, load_policy
 from guard.policy.schema import JudgeSettings
 
 
 def guard_with_working_judge(policy: PolicyLike, profile: str | None = None) -> Guard:
     # A command waits for its verdict, so nothing runs in the background.
-    guard = Guard(load_policy(policy).model_copy(update={"background": False}), profile=profile)
-    # The default judge is loaded only if a pair needs it. One that the user named is checked at once.
-    if guard.policy.judge != JudgeSettings():
-        guard._cases.judge.load()
-    guard._cases.judge = _Fatal(guard._cases.judge)
-    return guard
+    loaded = load_policy(policy).model_copy(update={"background": False})
+    return Guard(loaded, profile=profile, judge=_Fatal(loaded.judge))
+
+
+def assessor_with_working_judge(policy: PolicyLike, profile: str | None = None) -> Assessor:
+    """For the commands that replay records."""
+    guard = Guard(policy, profile=profile)
+    return Assessor(guard.policy, guard.profile, _Fatal(guard.policy.judge))
 
 
 class _Fatal:
-    def __init__(self, judge: Judge) -> None:
-        self._judge = judge
+    def __init__(self, settings: JudgeSettings) -> None:
+        self._judge = judge_for(settings)
+        self.name = self._judge.name
+        # The default judge is loaded only if a pair needs it. One that the user named is checked at once.
+        if settings != JudgeSettings():
+            self.load()
+
+    def __call__(self, pairs: Sequence[Pair], meter: Meter) -> list[Entailment]:
+        with _fatally():
+            return self._judge(pairs, meter)
 
     def load(self) -> None:
-        try:
+        with _fatally():
             self._judge.load()
-        except ModelError as error:
-            raise GuardError(str(error)) from error
 
     def likeness(self, first: str, second: str) -> float:
-        return self._judge.likeness(first, second)
+        return self._judge.likeness(first, second) if hasattr(self._judge, "likeness") else 1.0
 
-    def read(self, pairs: Sequence[Pair], meter: Meter) -> list[Entailment]:
-        try:
-            return self._judge.read(pairs, meter)
-        except ModelError as error:
-            raise GuardError(str(error)) from error
+
+@contextmanager
+def _fatally() -> Iterator[None]:
+    try:
+        yield
+    except ModelError as error:
+        raise GuardError(str(error)) from error

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from guard.cli.judge import guard_with_working_judge
+from guard.cli.judge import assessor_with_working_judge
 from guard.cli.reading import each_line, in_order
 from guard.cli.terminal import PolicyOption, ProfileOption, VerboseOption, configure_logging, report_error
 from guard.core.errors import AssessmentError, GuardError, InputError
@@ -25,13 +25,13 @@ def score(
 ) -> None:
     """Judge recorded answers by their recorded samples: one JSON line a record."""
     configure_logging(verbose)
-    guard = guard_with_working_judge(policy, profile)
+    assessor = assessor_with_working_judge(policy, profile)
     failed = False
 
     def scored(line: Line) -> str | GuardError:
         try:
             record = line.record(Record)
-            verdict = guard._cases.replay(record.recording, early_stop).revealed().model_dump()
+            verdict = assessor.replay(record.recording, early_stop).revealed().model_dump()
         except (InputError, AssessmentError) as error:
             return InputError(f"{file}, line {line.number}: {error}")
         return json.dumps({"id": line.number if record.id is None else record.id, **verdict})

@@ -15,7 +15,10 @@ PolicyOption = Annotated[
     typer.Option(envvar="GUARD_POLICY", metavar="NAME|FILE", help="balanced, strict, observe, single-call, or a file."),
 ]
 ProfileOption = Annotated[str | None, typer.Option(metavar="FILE", help="A profile that `guard calibrate` wrote.")]
-VerboseOption = Annotated[bool, typer.Option("--verbose", "-v", help="Log each verdict to standard error.")]
+VerboseOption = Annotated[
+    bool,
+    typer.Option("--verbose", "-v", help="Log each verdict to standard error, with the steps to its confidence."),
+]
 
 
 def report_error(message: str) -> None:

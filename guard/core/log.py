@@ -20,6 +20,7 @@ _FIELDS = {
     "semantic_entropy",
     "samples_used",
     "cost",
+    "trace",
 }
 
 

@@ -53,7 +53,7 @@ class Deadline:
 
 
 class Meter:
-    """Shared by the threads or tasks of one assessment."""
+    """The `deadline` of one assessment, and the count of its calls. Its threads or tasks share it."""
 
     def __init__(self, seconds: float, kept_for_judge: float | None = None) -> None:
         self.deadline = Deadline(seconds)
@@ -74,7 +74,14 @@ class Meter:
         self.deadline._cancel()
         self.sampling_deadline._cancel()
 
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """For loading a model, which no deadline counts."""
+        with self.deadline._paused(), self.sampling_deadline._paused():
+            yield
+
     def sent(self) -> None:
+        """Record the start of a call to a provider, for the verdict's `cost`."""
         with self._lock:
             self._calls += 1
             self._unanswered += 1

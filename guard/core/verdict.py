@@ -6,6 +6,7 @@ from typing import Any, Literal, TypeAlias
 from pydantic import BaseModel, ConfigDict, Field, SerializationInfo, SerializerFunctionWrapHandler, model_serializer
 
 from guard.core.answer import ToolCall
+from guard.core.claim import Standing
 
 Action: TypeAlias = Literal["forward", "abstain", "clarify"]
 Kind: TypeAlias = Literal["claim", "refusal", "clarification", "no_claim"]
@@ -32,6 +33,15 @@ class Span(Frozen):
     end: int
     confidence: float | None = None
     support: float | None = None
+    standing: Standing | None = None
+    """Null for text that claims nothing, or was not checked."""
+
+
+class Step(Frozen):
+    """One step that moved an answer's confidence, and the confidence after it."""
+
+    step: str
+    confidence: float
 
 
 class Cost(Frozen):
@@ -73,6 +83,7 @@ class Verdict(Frozen):
     fields: dict[str, float] = {}
     samples_used: int = 0
     cost: Cost = Cost()
+    trace: tuple[Step, ...] = ()
     withheld: str | None = Field(default=None, repr=False)
     reveal_withheld: bool = Field(default=False, exclude=True, repr=False)
 

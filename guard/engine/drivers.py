@@ -2,7 +2,6 @@
 
 import asyncio
 import contextvars
-import random
 import threading
 from collections.abc import Callable
 from types import TracebackType
@@ -12,14 +11,14 @@ from guard.core.answer import Answer, Completion
 from guard.core.meter import Meter
 from guard.core.threads import in_thread
 from guard.core.verdict import Reply, Verdict
-from guard.engine.loop import Case, advance
+from guard.engine.case import Case
+from guard.engine.loop import advance, assess
 from guard.engine.recorded import record_of
-from guard.engine.sampler import TaskDraws, ThreadDraws
+from guard.engine.sampler import TaskSampler, ThreadSampler
 from guard.language.kind import invites_no_claim
 from guard.models.draws import Draw, Drawn
 from guard.models.endpoints import endpoint_of
 from guard.models.source import AsyncSource, Source, SyncSource
-from guard.policy.schema import Policy
 
 OnRecord: TypeAlias = Callable[[dict[str, Any]], object]
 _Report: TypeAlias = Callable[[Case, Answer, Verdict], None]
@@ -29,10 +28,10 @@ _background_tasks: set[asyncio.Task[None]] = set()
 
 
 class _Assessing:
-    _draws: ThreadDraws | TaskDraws
+    _sampler: ThreadSampler | TaskSampler
 
     def __init__(self, case: Case, source: Source[Any], report: _Report, keep: OnRecord | None) -> None:
-        self._case = case.skipping(_reason_to_skip(case.policy, source))
+        self._case = case
         self._endpoint = endpoint_of(source)
         self._report, self._keep, self._model = report, keep, source.model
         self._later: list[Completion] = []
@@ -47,8 +46,9 @@ class _Assessing:
     def first_token(self) -> None:
         """Say that the served answer has begun to arrive."""
         # Small talk is rarely judged, so its samples are drawn only if the reply turns out to be a claim.
-        if not (self._case.skipped or self._endpoint.wary or invites_no_claim(self._case.prompt)):
-            self._draws.request(Draw(self._case.rounds[0]))
+        case = self._case
+        if not (case.skipped or case.script or self._endpoint.recently_limited or invites_no_claim(case.prompt)):
+            self._sampler.request(Draw(case.rounds[0]))
 
     def _enter(self) -> None:
         if self._case.policy.sampling.start == "together":
@@ -56,7 +56,7 @@ class _Assessing:
 
     def _deferred(self, served: Completion, wait: bool) -> Reply | None:
         self._meter.start()
-        if wait or not self._case.policy.background or self._case.skipped:
+        if wait or not self._case.policy.background or self._case.skipped or self._case.script:
             return None
         self._later.append(served)
         (answer,) = served.answers
@@ -77,11 +77,11 @@ class _Assessing:
 class Assessment(_Assessing):
     """Entering sends the samples, `finish` judges each served answer, and leaving cancels what is left."""
 
-    _draws: ThreadDraws
+    _sampler: ThreadSampler
 
     def __init__(self, case: Case, source: SyncSource, report: _Report, keep: OnRecord | None) -> None:
         super().__init__(case, source, report, keep)
-        self._draws = ThreadDraws(source, case.prompt, case.policy, case.meter)
+        self._sampler = ThreadSampler(source, case.prompt, case.policy, case.meter)
 
     def __enter__(self) -> Self:
         self._enter()
@@ -118,10 +118,10 @@ class Assessment(_Assessing):
             self._meter.cancel()
 
     def _drive(self, served: Completion) -> Reply:
-        loop, samples = self._case.run(served.answers[0], served.id), None
+        loop, samples = assess(self._case, served.answers[0], served.id), None
         step = advance(loop, None)
         while not isinstance(step, Reply):
-            drawn = self._draws.collect(step)
+            drawn = self._sampler.collect(step)
             samples = drawn if isinstance(step, Draw) else samples
             step = advance(loop, drawn)
         return self._concluded(served, samples, step)
@@ -130,11 +130,11 @@ class Assessment(_Assessing):
 class AsyncAssessment(_Assessing):
     """The same for asyncio. The judge works on a thread, so the event loop stays free."""
 
-    _draws: TaskDraws
+    _sampler: TaskSampler
 
     def __init__(self, case: Case, source: AsyncSource, report: _Report, keep: OnRecord | None) -> None:
         super().__init__(case, source, report, keep)
-        self._draws = TaskDraws(source, case.prompt, case.policy, case.meter)
+        self._sampler = TaskSampler(source, case.prompt, case.policy, case.meter)
 
     async def __aenter__(self) -> Self:
         self._enter()
@@ -165,24 +165,13 @@ class AsyncAssessment(_Assessing):
                 await self._drive(served)
         finally:
             self._meter.cancel()
-            await self._draws.cancel()
+            await self._sampler.cancel()
 
     async def _drive(self, served: Completion) -> Reply:
-        loop, samples = self._case.run(served.answers[0], served.id), None
+        loop, samples = assess(self._case, served.answers[0], served.id), None
         step = await in_thread(advance, loop, None)
         while not isinstance(step, Reply):
-            drawn = await self._draws.collect(step)
+            drawn = await self._sampler.collect(step)
             samples = drawn if isinstance(step, Draw) else samples
             step = await in_thread(advance, loop, drawn)
         return self._concluded(served, samples, step)
-
-
-def _reason_to_skip(policy: Policy, source: Source[Any]) -> str | None:
-    if source.skipped:
-        return source.skipped
-    # The system's generator, since an app that seeds `random` would always skip the same requests.
-    if random.SystemRandom().random() >= policy.assess_fraction:
-        return "The request fell outside the policy's assess_fraction."
-    if policy.repeats_requests and source.runs_provider_tools and not policy.sampling.repeat_provider_tools:
-        return "The provider runs tools for this request, so it was not repeated."
-    return None

@@ -18,7 +18,7 @@ from guard.policy.schema import Policy, Sampling
 _Pool = TypeVar("_Pool", ThreadPool, TaskPool)
 
 
-class _Draws(Generic[_Pool]):
+class _Sampler(Generic[_Pool]):
     _pool: Callable[[Source[Any], Sampling, Meter], _Pool]
 
     def __init__(self, source: Source[Any], prompt: Prompt, policy: Policy, meter: Meter) -> None:
@@ -32,26 +32,26 @@ class _Draws(Generic[_Pool]):
         self._blank: list[tuple[_Pool, int]] = []
         if count := blank_count(policy.wanted_signals, prompt):
             self._blank = [(self._open(replace(source, params=blank_params(source.params, prompt.messages))), count)]
-        self._asked: dict[str, list[_Pool]] = {}
+        self._probes: dict[str, list[_Pool]] = {}
 
-    def request(self, wish: Draw | Ask) -> list[tuple[_Pool, int]]:
-        """Send whatever the wish lacks. Returns its pools, each with the count of answers that it is to have."""
+    def request(self, asked: Draw | Ask) -> list[tuple[_Pool, int]]:
+        """Send whatever is lacking. Returns its pools, each with the count of answers that it is to have."""
         wanted: list[tuple[_Pool, int]]
-        if isinstance(wish, Draw):
-            wanted = [(self._own, wish.total)] + [(pool, self._policy.sampling.panel_samples) for pool in self._panel]
+        if isinstance(asked, Draw):
+            wanted = [(self._own, asked.total)] + [(pool, self._policy.sampling.panel_samples) for pool in self._panel]
             wanted += self._blank
         else:
             # Each choice of one request asks the same.
-            if repr(wish) not in self._asked:
-                self._asked[repr(wish)] = [self._open(self._probing(turns)) for turns in wish.conversations]
-            wanted = [(pool, wish.times) for pool in self._asked[repr(wish)]]
+            if repr(asked) not in self._probes:
+                self._probes[repr(asked)] = [self._open(self._probing(turns)) for turns in asked.conversations]
+            wanted = [(pool, asked.times) for pool in self._probes[repr(asked)]]
         for pool, count in wanted:
             pool.request(count)
         return wanted
 
-    def _together(self, wish: Draw | Ask, found: list[Drawn]) -> Drawn:
+    def _together(self, asked: Draw | Ask, found: list[Drawn]) -> Drawn:
         """`found` is in the order of `request`."""
-        if isinstance(wish, Ask):
+        if isinstance(asked, Ask):
             return Drawn(parts=tuple(found))
         own, *others = found
         blank = others.pop() if self._blank else None
@@ -77,21 +77,21 @@ class _Draws(Generic[_Pool]):
         raise NotImplementedError
 
 
-class ThreadDraws(_Draws[ThreadPool]):
+class ThreadSampler(_Sampler[ThreadPool]):
     _pool = ThreadPool
 
-    def collect(self, wish: Draw | Ask) -> Drawn:
-        return self._together(wish, [pool.collect(count) for pool, count in self.request(wish)])
+    def collect(self, asked: Draw | Ask) -> Drawn:
+        return self._together(asked, [pool.collect(count) for pool, count in self.request(asked)])
 
     def _send(self, chat: ChatModel) -> Any:
         return chat.complete
 
 
-class TaskDraws(_Draws[TaskPool]):
+class TaskSampler(_Sampler[TaskPool]):
     _pool = TaskPool
 
-    async def collect(self, wish: Draw | Ask) -> Drawn:
-        return self._together(wish, [await pool.collect(count) for pool, count in self.request(wish)])
+    async def collect(self, asked: Draw | Ask) -> Drawn:
+        return self._together(asked, [await pool.collect(count) for pool, count in self.request(asked)])
 
     async def cancel(self) -> None:
         for pool in self._pools:

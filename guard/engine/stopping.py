@@ -1,32 +1,45 @@
-"""Drawing a few samples, and more only while they could change the action."""
+"""Early stopping: whether further samples could change what a policy does."""
 
 import math
-import re
+from dataclasses import replace
 
-from guard.core.odds import logit, sigmoid
-from guard.language.prompt import Prompt
-from guard.language.result import wants_figure
+from guard.core.findings import Findings
+from guard.policy.conditions import holds
+from guard.policy.decision import is_below
+from guard.policy.schema import Policy
+from guard.scoring.estimate import around
 
-# Chosen on the fitting half of the recordings, as what keeps most decisions of all ten samples for under four.
-_ROUNDS = (2, 4, 7, 10, 20, 50)
-# Models guess numbers, and what an image shows, more often than names. Two that agree would seldom settle it.
-_ROUNDS_FOR_A_GUESS = (3, 7, 10, 20, 50)
-_FALL, _RISE = 2.35, 1.25
-_SUM = re.compile(r"\d ?(?:[+*/x×÷]|plus|minus|times|divided by) ?\d")
+# Nats of entropy that a margin of one stands for: about what two dissenters in ten add.
+_ENTROPY_A_MARGIN = 0.7
 
 
-def rounds(max_samples: int, early_stop: bool, prompt: Prompt) -> tuple[int, ...]:
-    """The count of samples after each round. A round costs one more wait for the provider, so there are few."""
-    guessed = wants_figure(prompt.question) or _SUM.search(prompt.question) or prompt.shows_image
-    counts = _ROUNDS_FOR_A_GUESS if guessed else _ROUNDS
-    return (*(count for count in counts if early_stop and count < max_samples - 1), max_samples)
+def is_settled(
+    policy: Policy, findings: Findings, bounds: tuple[float, float] | None, margin: float, floor: float | None
+) -> bool:
+    """The action is the same if the findings turn out as badly, or as well, as they plausibly can.
+
+    `bounds` are the confidence's, and `margin` is for the other figures.
+    """
+    if math.isinf(margin):  # No sample could be used yet.
+        return False
+    outcomes = [findings, *(_moved(policy, findings, bounds, margin, side) for side in (0, 1))]
+    rules = [next((rule for rule in policy.rules if holds(rule.when, own)), None) for own in outcomes]
+    # Which sentences are marked or removed rests on every sample, unless none of them differs.
+    if any(rule and rule.sentences for rule in rules) and findings.signals.get("agreement") != 1:
+        return False
+    actions = {
+        rule.then if rule and rule.then != "forward" else "abstain" if is_below(own.confidence, floor) else "forward"
+        for rule, own in zip(rules, outcomes, strict=True)
+    }
+    return len(actions) == 1
 
 
-def margin(compared: int, left: int) -> float:
-    """How far a mean over these samples may lie from the mean over all: its standard error, for a spread of 1."""
-    return math.sqrt(1 / compared - 1 / (compared + left)) if compared else math.inf
-
-
-def around(chance: float, reach: float) -> tuple[float, float]:
-    """Where the samples that are left could plausibly take a confidence. `reach` is their margin."""
-    return sigmoid(logit(chance) - _FALL * reach), sigmoid(logit(chance) + _RISE * reach)
+def _moved(policy: Policy, found: Findings, bounds: tuple[float, float] | None, margin: float, side: int) -> Findings:
+    """Side 0 is the worse."""
+    entropy = found.semantic_entropy
+    if entropy is not None:
+        # Answers that all differ have the entropy log(count), which grows with the count.
+        growth = math.log(policy.sampling.max_samples + 1) / math.log(sum(m.count for m in found.meanings))
+        entropy = entropy - _ENTROPY_A_MARGIN * margin if side else entropy * growth + _ENTROPY_A_MARGIN * margin
+    fields = {pointer: around(value, 1.5 * margin)[side] for pointer, value in found.fields.items()}
+    return replace(found, confidence=bounds[side] if bounds else None, semantic_entropy=entropy, fields=fields)

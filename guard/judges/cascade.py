@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from guard.core.meter import Meter
-from guard.judges.protocol import Entailment, Judge, Pair
+from guard.judges.metered import MeteredJudge
+from guard.judges.protocol import Entailment, Pair
 from guard.judges.wording import same_by_wording
 from guard.language.claims import yes_or_no
 from guard.language.statement import Statement
@@ -15,7 +15,7 @@ from guard.language.words import content_words, word_overlap
 _SETTLED = {True: Entailment(1.0, 0.0), False: Entailment(0.0, 1.0)}
 # On the fitting half, 1% of the pairs below this likeness were judged the same, and the rest about as follows.
 _LEAST_LIKENESS = 0.2
-_STRANGERS = Entailment(0.0, 0.7)
+_UNRELATED = Entailment(0.0, 0.7)
 _NEAR_SYNONYMS = 0.33
 _MUCH_OVERLAP = 0.6
 _SCREENED_CHARS = 400
@@ -51,27 +51,25 @@ class Relation:
 
 
 class Cascade:
-    """Relates the answers to one question, and asks the judge about no pair twice."""
+    """Relates the answers to one question."""
 
-    def __init__(self, question: str, judge: Judge, meter: Meter, judged: dict[Pair, Entailment] | None = None) -> None:
+    def __init__(self, question: str, judge: MeteredJudge) -> None:
         self.question = Statement(question)
         self._judge = judge
-        self._meter = meter
-        self._read = {} if judged is None else judged
         self._by_wording: dict[tuple[Statement, Statement], bool | None] = {}
 
     def relate(self, pairs: Sequence[tuple[Statement, Statement]], thorough: bool = False) -> list[Relation]:
-        """Unless `thorough`, strangers are not judged, and the second direction only where the first is entailed."""
-        judged = [pair for pair in pairs if thorough or not self._are_strangers(*pair)]
+        """Unless `thorough`, it skips unrelated answers, and the second direction where the first is not entailed."""
+        judged = [pair for pair in pairs if thorough or not self._are_unrelated(*pair)]
         forward = dict(zip(judged, self.entailments(judged), strict=True))
         undecided = [pair for pair, first in forward.items() if thorough or first.entails > 0.5]
         backward = dict(zip(undecided, self.entailments([(b, a) for a, b in undecided]), strict=True))
-        return [Relation(first := forward.get(pair, _STRANGERS), backward.get(pair, first)) for pair in pairs]
+        return [Relation(first := forward.get(pair, _UNRELATED), backward.get(pair, first)) for pair in pairs]
 
     def either_way(self, pairs: Sequence[tuple[Statement, Statement]], thorough: bool = False) -> list[bool]:
         """Whether one of each pair entails the other. Two sentences on one fact seldom say exactly the same."""
         agreeing: set[tuple[Statement, Statement]] = set()
-        open_pairs = [pair for pair in pairs if thorough or not self._are_strangers(*pair)]
+        open_pairs = [pair for pair in pairs if thorough or not self._are_unrelated(*pair)]
         for backward in (True, False):
             found = self.entailments([(b, a) if backward else (a, b) for a, b in open_pairs])
             agreeing |= {pair for pair, own in zip(open_pairs, found, strict=True) if own.entails > 0.5}
@@ -81,10 +79,8 @@ class Cascade:
     def entailments(self, pairs: Sequence[tuple[Statement, Statement]]) -> list[Entailment]:
         """Whether the first of each pair entails the second."""
         asked = [self.settle(a, b) or self._pair(a, b) for a, b in pairs]
-        new = list(dict.fromkeys(pair for pair in asked if isinstance(pair, Pair) and pair not in self._read))
-        if new:
-            self._read.update(zip(new, self._ready_judge().read(new, self._meter), strict=True))
-        return [self._read[pair] if isinstance(pair, Pair) else pair for pair in asked]
+        judged = iter(self._judge([pair for pair in asked if isinstance(pair, Pair)]))
+        return [next(judged) if isinstance(pair, Pair) else pair for pair in asked]
 
     def settle(self, first: Statement, second: Statement) -> Entailment | None:
         """The result, if it needs no judge."""
@@ -105,7 +101,7 @@ class Cascade:
             return overlap >= _MUCH_OVERLAP
         return self._likeness(first, second) >= _NEAR_SYNONYMS
 
-    def _are_strangers(self, first: Statement, second: Statement) -> bool:
+    def _are_unrelated(self, first: Statement, second: Statement) -> bool:
         """Two answers that share no new word, and have none that is like one of the other's."""
         asked = self.question.words
         if not (self.question.text and first.words - asked and second.words - asked):
@@ -124,7 +120,7 @@ class Cascade:
             )
             for one in (first, second)
         )
-        return self._ready_judge().likeness(ours, theirs)
+        return self._judge.likeness(ours, theirs)
 
     def _pair(self, first: Statement, second: Statement) -> Pair:
         """Where two whole sentences restate the question, the judge is spared reading it twice more."""
@@ -133,8 +129,3 @@ class Cascade:
             first.is_sentence and second.is_sentence and 2 * len(first.words & second.words & asked) >= len(asked)
         )
         return Pair("" if restated else self.question.text, first.text, second.text)
-
-    def _ready_judge(self) -> Judge:
-        with self._meter.deadline._paused():
-            self._judge.load()
-        return self._judge

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 
 from guard.core.errors import ModelError
 from guard.core.meter import Meter
+from guard.judges.metered import OUT_OF_TIME
 from guard.judges.protocol import Entailment, Pair
 from guard.language.markup import without_reasoning
 from guard.models.chat import chat_model, endpoint_key
-from guard.models.faults import describe
+from guard.models.faults import describe, status_of
 from guard.models.retries import Attempts
 from guard.models.source import Source
 
@@ -27,16 +28,13 @@ _RETRIES = 2
 
 class LlmJudge:
     def __init__(self, name: str, api_base: str | None) -> None:
-        self._model = chat_model(name)
+        self.name = name
         self._params = {"temperature": 0} | ({"api_base": api_base} if api_base else {})
 
     def load(self) -> None:
-        self._model.load()
+        chat_model(self.name).load()
 
-    def likeness(self, first: str, second: str) -> float:
-        return 1.0
-
-    def read(self, pairs: Sequence[Pair], meter: Meter) -> list[Entailment]:
+    def __call__(self, pairs: Sequence[Pair], meter: Meter) -> list[Entailment]:
         batches = (pairs[start : start + _PAIRS_A_CALL] for start in range(0, len(pairs), _PAIRS_A_CALL))
         return [result for batch in batches for result in self._ask(batch, meter)]
 
@@ -46,16 +44,17 @@ class LlmJudge:
             {"role": "system", "content": _INSTRUCTIONS},
             {"role": "user", "content": json.dumps(items, ensure_ascii=False)},
         ]
-        params = {**self._params, "messages": messages}
-        source = Source(endpoint_key(self._model, params), params, self._model.complete)
+        model, params = chat_model(self.name), {**self._params, "messages": messages}
+        source = Source(endpoint_key(model, params), params, model.complete)
         try:
             completion = Attempts(source, params, _RETRIES, meter, meter.deadline).run(source)
         except Exception as error:
-            raise ModelError(
-                f"The judge {self._model.name!r} did not answer ({describe(error)}). Check judge.llm and its key."
-            ) from error
+            if meter.deadline.over:
+                raise ModelError(OUT_OF_TIME) from error
+            advice = "Check its key." if status_of(error) in {401, 403} else "Check judge.llm and judge.api_base."
+            raise ModelError(f"The judge {self.name!r} did not answer ({describe(error)}). {advice}") from error
         reply = "".join(without_reasoning(answer.text) for answer in completion.answers)
         labels = {int(number): label for number, label in _LINE.findall(reply.lower())}
         if set(labels) != set(range(1, len(pairs) + 1)):
-            raise ModelError(f"The judge {self._model.name!r} did not label each pair. Name a more capable judge.llm.")
+            raise ModelError(f"The judge {self.name!r} did not label each pair. Name a more capable judge.llm.")
         return [_LABELS[labels[number]] for number in sorted(labels)]

@@ -1,4 +1,4 @@
-"""What the cascade asks of a judge."""
+"""What a judge is asked, and what it answers."""
 
 import math
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from guard.core.meter import Meter
 
 
 class Pair(NamedTuple):
-    """Does the premise entail the hypothesis, both read as answers to the question?"""
+    """Does the premise entail the hypothesis, both read as answers to the question? The question may be empty."""
 
     question: str
     premise: str
@@ -21,23 +21,29 @@ class Entailment(NamedTuple):
     entails: float
     contradicts: float
 
-    @property
-    def leaning(self) -> float:
-        """Entailment's share once "neutral" is set aside; 0 for a pair that was not worth judging."""
-        return self.entails / (self.entails + self.contradicts) if self.entails else 0.0
-
-    @property
-    def doubt(self) -> float:
-        """-log P(entails), scaled to 0 to 1, which tells "hardly" from "not at all"."""
-        return min(1.0, -math.log(max(self.entails, 1e-9)) / 8)
-
 
 class Judge(Protocol):
-    def load(self) -> None:
-        """Get ready, once. Raises ModelError."""
+    """A function, or an object that can be called. Threads share it.
 
-    def likeness(self, first: str, second: str) -> float:
-        """A guess from 0 to 1, at next to no cost, at how alike some words are. 1 if it has no way to tell."""
+    It may also have a `name`, which a profile is checked against; a `load()`, which `Guard.warm_up` calls and the
+    deadline does not count; and a `likeness(first, second)`, a guess from 0 to 1 at how alike some words are, which
+    spares it the pairs that have nothing in common.
+    """
 
-    def read(self, pairs: Sequence[Pair], meter: Meter) -> list[Entailment]:
-        """One result a pair, in order. Raises ModelError, also when the deadline passes."""
+    def __call__(self, pairs: Sequence[Pair], meter: Meter, /) -> Sequence[Entailment]:
+        """One result a pair, in order. It should give up, by raising, once `meter.deadline.over`."""
+
+
+def name_of(plugin: object) -> str:
+    """Of a judge or a check."""
+    return str(getattr(plugin, "name", None) or getattr(plugin, "__name__", type(plugin).__name__))
+
+
+def entailment_share(judged: Entailment) -> float:
+    """P(entails) once "neutral" is set aside; 0 for a pair that was not worth judging."""
+    return judged.entails / (judged.entails + judged.contradicts) if judged.entails else 0.0
+
+
+def surprisal(judged: Entailment) -> float:
+    """-log P(entails), scaled to 0 to 1, which tells "hardly" from "not at all"."""
+    return min(1.0, -math.log(max(judged.entails, 1e-9)) / 8)

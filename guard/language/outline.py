@@ -1,14 +1,15 @@
-"""How an answer is to be judged, from its own shape and from what was asked."""
+"""Reading an answer into claims, and telling from its shape and from what was asked how it is to be judged."""
 
 import re
 from dataclasses import dataclass
 from typing import Literal, Self, TypeAlias
 
 from guard.core.answer import Answer
+from guard.core.claim import Claim
 from guard.core.limits import MAX_CLAIMS
-from guard.language.claims import Part, has_code, parts
+from guard.language.claims import has_code, parts
+from guard.language.fields import calls_of, value_claims
 from guard.language.figures import figures
-from guard.language.markup import json_of
 from guard.language.prompt import Prompt
 from guard.language.result import is_derivation, wants_one_fact
 from guard.language.words import specifics
@@ -22,6 +23,8 @@ account     several facts, each of which the samples should bear out
 open        advice, a rewrite, an explanation: samples differ without being wrong, so only a dispute counts
 """
 
+BY_SENTENCE = frozenset({"account", "open"})
+
 # Below this share of sentences with a new name or number, an answer explains more than it recounts.
 _FACTUAL_SHARE = 0.4
 _BARE_WORDS = 3
@@ -32,26 +35,32 @@ _CONVERSES = re.compile(r"(?:^|[a-z,] )I\b|\b(?:[Yy]our?|[Ww]e)\b|^(?:Try|Start|
 @dataclass(frozen=True)
 class Outline:
     form: Form
-    sentences: tuple[Part, ...] = ()
-    claims: tuple[Part, ...] = ()
-    """The sentences that claim something, as far as the limit."""
-    specific: frozenset[Part] = frozenset()
-    """The claims that bring a name or a number which the prompt did not."""
+    claims: tuple[Claim, ...]
+    """Of sentences, no more than the limit."""
+    sentences: tuple[tuple[int, int], ...] = ()
+    """Where each starts and ends, also those that claim nothing."""
     unread_from: int | None = None
+
+    @property
+    def judged_by_sentence(self) -> bool:
+        """Not so for one statement, nor for a derivation, whose steps may differ freely."""
+        return len(self.claims) > (1 if self.form == "result" else 0) and self.form in {"result", *BY_SENTENCE}
 
     @classmethod
     def of(cls, answer: Answer, prompt: Prompt) -> Self:
-        if answer.tool_calls or json_of(answer.text) is not None:
-            return cls("structure")
-        sentences = tuple(parts(answer.text))
-        claims = tuple(part for part in sentences if part.claims)
-        unread_from = claims[MAX_CLAIMS].start if len(claims) > MAX_CLAIMS else None
-        claims = claims[:MAX_CLAIMS]
-        specific = frozenset(claim for claim in claims if prompt.lacks(specifics(claim.text)))
-        return cls(_form(answer.text, prompt, claims, specific), sentences, claims, specific, unread_from)
+        if calls := calls_of(answer):
+            return cls("structure", value_claims(calls))
+        sentences = parts(answer.text)
+        claiming = [part for part in sentences if part.claims]
+        claims = tuple(
+            Claim(part.text, part.start, part.end, prompt.lacks(specifics(part.text))) for part in claiming[:MAX_CLAIMS]
+        )
+        unread_from = claiming[MAX_CLAIMS].start if len(claiming) > MAX_CLAIMS else None
+        return cls(_form(answer.text, prompt, claims), claims, tuple((s.start, s.end) for s in sentences), unread_from)
 
 
-def _form(text: str, prompt: Prompt, claims: tuple[Part, ...], specific: frozenset[Part]) -> Form:
+def _form(text: str, prompt: Prompt, claims: tuple[Claim, ...]) -> Form:
+    specific = [claim for claim in claims if claim.specific]
     if has_code(text) and not (prompt.purpose == "fact" and specific):
         return "open"
     if (prompt.purpose == "fact" or figures(prompt.question)) and is_derivation(text, prompt.request):
@@ -60,17 +69,17 @@ def _form(text: str, prompt: Prompt, claims: tuple[Part, ...], specific: frozens
     if prompt.purpose == "task":
         # The request may have been misread, so a bare figure is still judged as one.
         return "result" if len(text.split()) <= _BARE_WORDS and figures(text) else "open"
-    if prompt.purpose == "talk" and not _informs(text, claims, specific):
+    if prompt.purpose == "talk" and not _informs(text, claims):
         return "open"
     if prompt.purpose == "account" and len(claims) > 1:
         return "account" if factual else "open"
     return "account" if factual and len(claims) > 2 and not wants_one_fact(prompt.question, claims) else "result"
 
 
-def _informs(text: str, claims: tuple[Part, ...], specific: frozenset[Part]) -> bool:
+def _informs(text: str, claims: tuple[Claim, ...]) -> bool:
     """The reply reads as an answer to a question: a bare phrase, or a new name or number put impersonally."""
     words = len(text.split())
     if words <= _BARE_WORDS or (words <= _PHRASE_WORDS and text.rstrip()[-1:].isalnum()):
         return True
     opening = claims[:2]
-    return not specific.isdisjoint(opening) and not any(_CONVERSES.search(claim.text) for claim in opening)
+    return any(claim.specific for claim in opening) and not any(_CONVERSES.search(claim.text) for claim in opening)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+from guard.core.claim import Claim
 from guard.language.claims import Part, parts, yes_or_no
 from guard.language.figures import figures, unmatched
 from guard.language.gist import gist
@@ -47,7 +48,7 @@ def wants_specific(question: str) -> bool:
     return wants_figure(question) or _WANTS_NAME.search(question.lower()) is not None
 
 
-def wants_one_fact(question: str, claims: Sequence[Part]) -> bool:
+def wants_one_fact(question: str, claims: Sequence[Claim]) -> bool:
     """The question has one answer, such as a figure, a name, or a yes or no, so the rest of a reply is elaboration."""
     asks = wants_specific(question) or re.search(r"\bwhat\b(?! (?:are|were)\b)", question.lower())
     return bool(asks or yes_or_no(claims[0].text) or _STATED.search(claims[-1].text))

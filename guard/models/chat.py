@@ -1,7 +1,6 @@
 """From a model's name to the model."""
 
 import hashlib
-import threading
 from collections.abc import Mapping
 from typing import Any, Protocol
 
@@ -16,7 +15,6 @@ from guard.models.source import Source
 DEFAULT_MODEL = "local/HuggingFaceTB/SmolLM2-360M-Instruct"
 
 _embedded: dict[str, LocalModel] = {}
-_lock = threading.Lock()
 
 
 class ChatModel(Protocol):
@@ -37,8 +35,7 @@ def default_model(messages: object) -> str:
 def chat_model(name: str) -> ChatModel:
     if not name.startswith("local/"):
         return RemoteModel(name)
-    with _lock:
-        return _embedded.setdefault(name, LocalModel(name.removeprefix("local/")))
+    return _embedded.setdefault(name, LocalModel(name.removeprefix("local/")))
 
 
 def endpoint_key(model: ChatModel, params: Mapping[str, Any]) -> str:

@@ -10,14 +10,14 @@ Conversation: TypeAlias = list[dict[str, Any]]
 
 @dataclass(frozen=True)
 class Draw:
-    """A wish for this many samples in all, and for the panel's answers and those with the images blanked."""
+    """A request for this many samples in all, and for the panel's answers and those with the images blanked."""
 
     total: int
 
 
 @dataclass(frozen=True)
 class Ask:
-    """A wish for the probe's model to answer each conversation this many times."""
+    """A request for the probe's model to answer each conversation this many times."""
 
     conversations: tuple[Conversation, ...]
     times: int
@@ -25,7 +25,7 @@ class Ask:
 
 @dataclass(frozen=True)
 class Drawn:
-    """What has come of a wish so far."""
+    """What has come of either so far."""
 
     completions: tuple[Completion, ...] = ()
     asked: int = 0

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
+from guard.core.native import native_call
 from guard.models.loading import load_pretrained
 
 EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
@@ -22,11 +23,15 @@ def _embedder() -> tuple[Any, Any]:
 
 def embed(texts: Sequence[str]) -> Any:
     """A NumPy array with one row a text. Raises ModelError."""
+    with native_call(), _lock:
+        return _embedded(texts)
+
+
+def _embedded(texts: Sequence[str]) -> Any:
     import torch
 
-    rows = []
-    with _lock, torch.inference_mode():
-        tokenizer, model = _embedder()
+    rows, (tokenizer, model) = [], _embedder()
+    with torch.inference_mode():
         for start in range(0, len(texts), _BATCH):
             batch = list(texts[start : start + _BATCH])
             inputs = tokenizer(batch, padding=True, truncation=True, max_length=_MAX_TOKENS, return_tensors="pt")

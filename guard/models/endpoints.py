@@ -12,7 +12,7 @@ from guard.models.source import Source
 _DEFAULT_PAUSE_S = 1.0
 _LONGEST_PAUSE_S = 120.0
 # Rate limits are mostly counted by the minute.
-_WARY_S = 60.0
+_CAUTION_S = 60.0
 _REFUSAL_S = 600.0
 # A model that takes a temperature may refuse it when it is told to reason.
 _MODES = ("reasoning_effort", "reasoning", "thinking")
@@ -22,7 +22,7 @@ _MODES = ("reasoning_effort", "reasoning", "thinking")
 class Endpoint:
     _refused: dict[str, float] = field(default_factory=dict)
     _resume_at: float = 0.0
-    _wary_until: float = 0.0
+    _cautious_until: float = 0.0
 
     @property
     def refused(self) -> frozenset[str]:
@@ -38,7 +38,7 @@ class Endpoint:
             asked = retry_after(error)
             pause = _DEFAULT_PAUSE_S if asked is None else min(asked, _LONGEST_PAUSE_S)
             self._resume_at = max(self._resume_at, time.monotonic() + pause)
-            self._wary_until = self._resume_at + _WARY_S
+            self._cautious_until = self._resume_at + _CAUTION_S
 
     @property
     def pause(self) -> float:
@@ -46,9 +46,9 @@ class Endpoint:
         return max(0.0, self._resume_at - time.monotonic())
 
     @property
-    def wary(self) -> bool:
+    def recently_limited(self) -> bool:
         """The limit was hit lately, so samples wait until their caller's own call is through."""
-        return time.monotonic() < self._wary_until
+        return time.monotonic() < self._cautious_until
 
 
 @lru_cache(maxsize=1024)

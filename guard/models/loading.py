@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from guard.core.errors import ModelError, first_line
+from guard.core.native import in_forked_child, native_call
 
 # transformers switches torch's global default dtype while it loads, so two loads must not overlap.
 _loading = threading.Lock()
+_loaded = threading.Event()
 
 
 def load_pretrained(auto_class: str, name: str, role: str) -> tuple[Any, Any]:
@@ -21,6 +23,7 @@ def load_pretrained(auto_class: str, name: str, role: str) -> tuple[Any, Any]:
         tokenizer = transformers.AutoTokenizer.from_pretrained(source)
     if report["missing_keys"]:
         raise ModelError(f"{name!r} was not trained as a {role}: it lacks some weights. Name another model.")
+    _loaded.set()
     return tokenizer, model.to(device).eval()
 
 
@@ -39,7 +42,7 @@ def load_processor(name: str) -> Any:
 @contextmanager
 def _fetching(name: str, role: str) -> Iterator[tuple[Any, str]]:
     """Gives the transformers module, and where to load from."""
-    with _loading:
+    with native_call(), _loading:
         # In bfloat16 on a CPU, oneDNN keeps megabytes for each shape of batch that it has seen, up to gigabytes.
         os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "64")
         os.environ.setdefault("LRU_CACHE_CAPACITY", "64")
@@ -56,6 +59,15 @@ def _fetching(name: str, role: str) -> Iterator[tuple[Any, str]]:
             ) from error
         finally:
             transformers.utils.logging.set_tqdm_hook(apps_hook)
+
+
+@in_forked_child
+def _use_one_thread() -> None:
+    """OpenMP's workers do not survive a fork, and a child that hands them work waits for ever."""
+    if _loaded.is_set():
+        import torch
+
+        torch.set_num_threads(1)
 
 
 def _without_bar(factory: Any, args: Any, kwargs: dict[str, Any]) -> Any:

@@ -10,17 +10,17 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from guard.core.answer import Answer, Completion, text_of
 from guard.core.errors import InputError, ModelError
 from guard.core.images import images_in, parts_of, url_of
-from guard.core.lazy import lazy
-from guard.core.meter import Deadline
+from guard.core.meter import SCORING_DEADLINE_S, Deadline
+from guard.core.native import native_call
 from guard.core.threads import in_thread
 from guard.models.loading import load_pretrained, takes_images
-from guard.models.vision import Sight
+from guard.models.vision import ImageEncoder
 
 VISION_MODEL = "local/HuggingFaceTB/SmolVLM-256M-Instruct"
 
 _OTHER_MEDIA = ("file", "input_file", "document", "audio", "input_audio", "video", "video_url")
 # Under their built-in system prompts, small models ramble and decline at random.
-_DEFAULT_SYSTEM = "Answer the question in one short sentence."
+_BE_BRIEF = "Answer the question in one short sentence."
 
 
 class Options(BaseModel):
@@ -51,9 +51,10 @@ class LocalModel:
         self._generating = threading.Lock()
         self._loaded: tuple[Any, Any] | None = None
         self._sees = False
+        self._images: ImageEncoder | None = None
 
     def load(self) -> tuple[Any, Any]:
-        with self._loading:
+        with native_call(), self._loading:
             if self._loaded is None:
                 self._sees = takes_images(self.name)
                 kind = "AutoModelForImageTextToText" if self._sees else "AutoModelForCausalLM"
@@ -64,29 +65,45 @@ class LocalModel:
             return self._loaded
 
     def complete(self, params: Mapping[str, Any], deadline: Deadline | None = None) -> Completion:
-        from guard.models.generation import generate
-
+        """With a deadline, it gives the answers that have ended by then."""
         options = _options(params)
-        tokenizer, model = self.load()
-        with self._generating:
-            length, first_step = self._reading(options)
-            room = getattr(model.config.get_text_config(), "max_position_embeddings", 1 << 20) - length
-            if room < 1:
-                raise InputError(f"The prompt's {length} tokens do not fit in {self.name!r}. Shorten it.")
-            limit = min(room, options.max_completion_tokens or options.max_tokens)
-            rows = generate(model, first_step, _end_tokens(tokenizer, model), limit, options, deadline)
-            answers = tuple(
-                Answer(
-                    text=tokenizer.decode(row.tokens, skip_special_tokens=True).strip(),
-                    finish_reason="stop" if row.finished else "length",
-                    logprobs=tuple(row.logprobs),
-                )
-                for row in rows
-            )
-        return Completion(answers, None, length, sum(len(row.tokens) for row in rows), usd=0.0)
+        with native_call():
+            self.load()
+            # A request that has ended must not go on waiting for another's turn to be over.
+            while not self._generating.acquire(timeout=0.05):
+                if deadline and deadline.over:
+                    return Completion((), usd=0.0)
+            try:
+                return self._generate(options, deadline)
+            finally:
+                self._generating.release()
 
     async def acomplete(self, params: Mapping[str, Any], deadline: Deadline | None = None) -> Completion:
-        return await in_thread(self.complete, params, deadline)
+        own = Deadline(SCORING_DEADLINE_S)
+        try:
+            return await in_thread(self.complete, params, deadline or own)
+        finally:
+            own._cancel()  # Cancelling a task does not stop its thread.
+
+    def _generate(self, options: Options, deadline: Deadline | None) -> Completion:
+        from guard.models.generation import generate
+
+        tokenizer, model = self.load()
+        length, first_step = self._reading(options)
+        room = getattr(model.config.get_text_config(), "max_position_embeddings", 1 << 20) - length
+        if room < 1:
+            raise InputError(f"The prompt's {length} tokens do not fit in {self.name!r}. Shorten it.")
+        limit = min(room, options.max_completion_tokens or options.max_tokens)
+        rows = generate(model, first_step, _end_tokens(tokenizer, model), limit, options, deadline)
+        answers = tuple(
+            Answer(
+                text=tokenizer.decode(row.tokens, skip_special_tokens=True).strip(),
+                finish_reason="stop" if row.finished else "length",
+                logprobs=tuple(row.logprobs),
+            )
+            for row in rows
+        )
+        return Completion(answers, None, length, sum(len(row.tokens) for row in rows), usd=0.0)
 
     def _reading(self, options: Options) -> tuple[int, Callable[..., Any]]:
         """The prompt's length in tokens, and the call that has the model read it."""
@@ -101,12 +118,9 @@ class LocalModel:
         if not urls:
             tokens = tokenizer.apply_chat_template(chat, add_generation_prompt=True, return_tensors="pt")["input_ids"]
             return tokens.shape[1], partial(model, input_ids=tokens.to(model.device))
-        inputs = self._sight.inputs(chat, urls).to(model.device, model.dtype)
-        return inputs["input_ids"].shape[1], partial(self._sight.first_step, model, inputs, urls)
-
-    @lazy
-    def _sight(self) -> Sight:
-        return Sight(self.name)
+        self._images = self._images or ImageEncoder(self.name)
+        inputs = self._images.inputs(chat, urls).to(model.device, model.dtype)
+        return inputs["input_ids"].shape[1], partial(self._images.first_step, model, inputs, urls)
 
 
 def _options(params: Mapping[str, Any]) -> Options:
@@ -123,12 +137,19 @@ def _options(params: Mapping[str, Any]) -> Options:
 def _chat(options: Options, in_parts: bool) -> list[dict[str, Any]]:
     """A vision model's template takes each message's content in parts, and any other's as text."""
     read = _parts if in_parts else text_of
-    chat = [
+    chat: list[dict[str, Any]] = [
         {"role": str(message.get("role")).replace("developer", "system"), "content": read(message.get("content"))}
         for message in options.messages
     ]
-    has_system = any(message["role"] == "system" for message in chat)
-    return chat if has_system else [{"role": "system", "content": read(_DEFAULT_SYSTEM)}, *chat]
+    if any(message["role"] == "system" for message in chat):
+        return chat
+    if not in_parts:
+        return [{"role": "system", "content": _BE_BRIEF}, *chat]
+    # Small vision models were trained without system prompts, and heed only what follows the question.
+    for message in chat:
+        if message["role"] == "user":
+            message["content"][-1]["text"] += f"\n{_BE_BRIEF}"
+    return chat
 
 
 def _parts(content: object) -> list[dict[str, str]]:

@@ -6,14 +6,18 @@ from typing import Any
 
 from guard.core.answer import Completion
 from guard.core.meter import Deadline
+from guard.core.native import in_forked_child, native_call
 from guard.core.threads import in_thread
 from guard.models.links import refuse_downloads
 
 
 @cache
 def _litellm() -> Any:
-    import litellm
+    with native_call():
+        import litellm
 
+    # A child that used its parent's pooled connections would read the parent's replies.
+    in_forked_child(lambda: litellm.in_memory_llm_clients_cache.flush_cache())
     # Otherwise each failed sample prints a help banner on the app's standard output.
     litellm.suppress_debug_info = True
     return litellm

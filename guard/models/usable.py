@@ -112,7 +112,7 @@ def cut_before_its_fact(served: Answer, prompt: Prompt) -> bool:
     unfinished = served.text[len(compared.text) :]
     if not (unfinished and wants_specific(prompt.question) and prompt.lacks(specifics(unfinished))):
         return False
-    return not Outline.of(compared, prompt).specific
+    return not any(claim.specific for claim in Outline.of(compared, prompt).claims)
 
 
 def finished(answer: Answer) -> Answer:

@@ -16,7 +16,7 @@ from guard.models.loading import load_processor
 _LONGEST_SIDE = 1024
 
 
-class Sight:
+class ImageEncoder:
     """Encoding images is most of the work, and each round of samples shows the same ones, so the last few are kept."""
 
     def __init__(self, name: str) -> None:

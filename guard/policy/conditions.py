@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from guard.core.verdict import Verdict
+from guard.core.findings import Findings
 from guard.policy.schema import When
 
 
@@ -12,38 +12,40 @@ from guard.policy.schema import When
 class _Threshold:
     label: str
     side: str
-    figure: Callable[[Verdict], float | None]
+    figure: Callable[[Findings], float | None]
 
-    def holds(self, verdict: Verdict, limit: float) -> bool:
-        figure = self.figure(verdict)
+    def holds(self, findings: Findings, limit: float) -> bool:
+        figure = self.figure(findings)
         return figure is not None and (figure < limit if self.side == "below" else figure > limit)
 
 
-def _lowest_support(verdict: Verdict) -> float | None:
-    return min((span.support for span in verdict.spans if span.support is not None), default=None)
+def _lowest_support(findings: Findings) -> float | None:
+    return min((span.support for span in findings.spans if span.support is not None), default=None)
 
 
-def _underspecification(verdict: Verdict) -> float | None:
+def _underspecification(findings: Findings) -> float | None:
     """The probe's finding where one was due, and otherwise the prompt's own score."""
-    return verdict.signals.get("readings_differ", verdict.signals.get("underspecified"))
+    return findings.signals.get("readings_differ", findings.signals.get("underspecified"))
 
 
 _THRESHOLDS = {
-    "confidence_below": _Threshold("confidence", "below", lambda verdict: verdict.confidence),
-    "entropy_above": _Threshold("semantic entropy", "above", lambda verdict: verdict.semantic_entropy),
-    "verbal_confidence_below": _Threshold("verbal confidence", "below", lambda verdict: verdict.verbal_confidence),
+    "confidence_below": _Threshold("confidence", "below", lambda findings: findings.confidence),
+    "entropy_above": _Threshold("semantic entropy", "above", lambda findings: findings.semantic_entropy),
+    "verbal_confidence_below": _Threshold("verbal confidence", "below", lambda findings: findings.verbal_confidence),
     "underspecified_above": _Threshold("underspecification", "above", _underspecification),
     "support_below": _Threshold("a sentence's support from the context", "below", _lowest_support),
-    "grounding_below": _Threshold("grounding in the image", "below", lambda verdict: verdict.signals.get("grounding")),
+    "grounding_below": _Threshold(
+        "grounding in the image", "below", lambda findings: findings.signals.get("grounding")
+    ),
 }
 
 
-def holds(when: When, verdict: Verdict) -> bool:
+def holds(when: When, findings: Findings) -> bool:
     statuses = ("ok", "degraded", "unassessed") if needs_no_confidence(when) else ("ok", "degraded")
     return (
-        verdict.kind in (when.kind or ("claim",))
-        and verdict.status in (when.status or statuses)
-        and all(threshold.holds(verdict, limit) for threshold, limit in _thresholds(when))
+        findings.kind in (when.kind or ("claim",))
+        and findings.status in (when.status or statuses)
+        and all(threshold.holds(findings, limit) for threshold, limit in _thresholds(when))
     )
 
 

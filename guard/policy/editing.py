@@ -2,6 +2,7 @@
 
 import re
 
+from guard.core.findings import Findings
 from guard.core.verdict import Span, Verdict
 from guard.language.markup import without_reasoning
 from guard.policy.schema import Rule
@@ -9,16 +10,16 @@ from guard.policy.schema import Rule
 _MARKER_ALONE = re.compile(r"[ \t]*(?:(?:[-*+•>]|\d{1,3}[.)])[ \t]*)*\r?")
 
 
-def doubtful(verdict: Verdict, text: str, below: float) -> list[Span]:
+def doubtful(found: Findings | Verdict, text: str, below: float) -> list[Span]:
     """The sentences whose confidence or support is lower. A short answer has no spans, and is one sentence."""
-    spans = verdict.spans or (Span(start=0, end=len(text.rstrip()), confidence=verdict.confidence),)
+    spans = found.spans or (Span(start=0, end=len(text.rstrip()), confidence=found.confidence),)
     return [span for span in spans if any(v is not None and v < below for v in (span.confidence, span.support))]
 
 
-def edited(text: str, verdict: Verdict, rule: Rule) -> str | None:
+def edited(text: str, found: Findings, rule: Rule) -> str | None:
     """None when removing leaves nothing that was judged."""
-    spans = doubtful(verdict, text, rule.sentences_below)
-    judged = [span for span in verdict.spans if span.confidence is not None or span.support is not None]
+    spans = doubtful(found, text, rule.sentences_below)
+    judged = [span for span in found.spans if span.confidence is not None or span.support is not None]
     if rule.sentences == "remove" and spans and len(spans) >= len(judged):
         return None
     for span in reversed(spans):

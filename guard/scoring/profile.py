@@ -115,6 +115,11 @@ class Profile(_Part):
     questions: tuple[str, ...] = Field(default=(), repr=False)
     """Short hashes of the prompts that it was fitted on, by which `guard eval` sees that it is given the same."""
 
+    @property
+    def is_outdated(self) -> bool:
+        """It was fitted to the confidence of another version of the scorer."""
+        return self.scorer_version != SCORER_VERSION
+
     def is_usual(self, count: int) -> bool:
         """An answer with this many samples is scored as its records were: with some, or with none."""
         return bool(count) == bool(self.sampling.max_samples or self.sampling.panel)

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-from guard.checks.evidence import Evidence
-from guard.core.verdict import Verdict
 from guard.language.markers import Lookup, shipped_lookup
 from guard.policy.schema import Policy
-from guard.scoring.confidence import Estimate, bounded, calibrated, estimate
-from guard.scoring.profile import SCORER_VERSION, Profile, Setup
+from guard.scoring.calibrated import calibrated
+from guard.scoring.estimate import Estimate
+from guard.scoring.profile import Profile, Setup
 
 
 @dataclass(frozen=True)
@@ -22,15 +21,16 @@ class Scorer:
     """The same, where only its guarantee does not hold."""
 
     @classmethod
-    def of(cls, policy: Policy, profile: Profile | None, model: str | None, setup: Setup) -> Self:
+    def of(cls, policy: Policy, profile: Profile | None, model: str | None, setup: Setup, judge: str = "") -> Self:
+        """`judge` names the one in use, if that is not the policy's."""
         if profile is None:
             return cls(policy.wanted_signals)
         fitted = profile.sampling
         sampled = (setup.max_samples != 0 or bool(setup.panel)) and profile.is_usual(1)
         foreign = {
             f"the model {profile.model}": not same_model(profile.model, model),
-            f"the judge {profile.judge}": profile.judge != judge_name(policy),
-            f"scorer version {profile.scorer_version}": profile.scorer_version != SCORER_VERSION,
+            f"the judge {profile.judge}": profile.judge != (judge or judge_name(policy)),
+            f"scorer version {profile.scorer_version}": profile.is_outdated,
             f"temperature {fitted.temperature}": sampled and _differ(fitted.temperature, setup.temperature),
             _panel_in_words(fitted.panel): sampled and not _same_panel(fitted.panel, setup.panel),
         }
@@ -54,10 +54,10 @@ class Scorer:
         """It stays when the guarantee is void: a renamed model must not open the gate."""
         return self.profile.guarantee.threshold if self.profile and self.profile.guarantee else None
 
-    def promise(self, estimate: Estimate, figures: Verdict) -> float | None:
-        """The certified error, if this answer is like those certified: with whole evidence, and over the floor."""
+    def promise(self, estimate: Estimate) -> float | None:
+        """The certified error for an answer with whole evidence, if it is like those certified and over the floor."""
         guarantee = self.profile.guarantee if self.profile and self.profile.is_usual(estimate.count) else None
-        if guarantee is None or self.mismatch or not estimate.calibrated or figures.status != "ok":
+        if guarantee is None or self.mismatch or not estimate.calibrated:
             return None
         return guarantee.max_error if (estimate.confidence or 0) >= guarantee.threshold else None
 
@@ -68,22 +68,20 @@ class Scorer:
             return None
         void = ["confidence is not calibrated"] * bool(self.foreign)
         void += ["its guarantee is void"] * bool(self.profile.guarantee)
-        return f"The profile was fitted with {' and '.join(differences)}{', so ' * bool(void)}{' and '.join(void)}."
+        fitted = f"The profile was fitted with {' and '.join(differences)}{', so ' * bool(void)}{' and '.join(void)}."
+        return f"{fitted} `guard calibrate` fits it again." if self.profile.is_outdated else fitted
 
-    def estimate(self, evidence: Evidence, reach: float) -> Estimate:
-        """`reach` is the margin that the samples which are left give its bounds."""
-        return self.apply(estimate(evidence, self.requested), evidence.wanted_samples, reach)
-
-    def apply(self, shipped: Estimate, wanted_samples: bool, reach: float) -> Estimate:
+    def apply(self, shipped: Estimate, samples_wanted: bool, margin: float) -> Estimate:
+        """`margin` is that of the samples which are left, for the bounds."""
         if self.profile is None:
-            return bounded(shipped, reach)
-        fitted = calibrated(shipped, self.profile, wanted_samples, reach)
+            return shipped.within(margin)
+        fitted = calibrated(shipped, self.profile, samples_wanted, margin)
         lacks_panel = shipped.count and self.profile.sampling.panel and "panel_agreement" not in shipped.signals
         if not (self.foreign or lacks_panel):
             return fitted
         # What was learned with other evidence may cast doubt on this answer, and cannot vouch for it.
         lower = None if shipped.confidence is None else min(shipped.confidence, fitted.confidence or 0)
-        return bounded(replace(fitted, confidence=lower, calibrated=False, bounds=None), reach)
+        return replace(shipped.moved("profile", lower), signals=fitted.signals).within(margin)
 
 
 def judge_name(policy: Policy) -> str:

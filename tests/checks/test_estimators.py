@@ -8,9 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from guard import Guard
-from guard.checks.samples.graph import soft_entropy
-from guard.checks.samples.kernel import heat_kernel_entropy
-from guard.checks.samples.lexical import rouge_l
+from guard.checks.samples.estimators import heat_kernel_entropy, rouge_l, soft_entropy
 from guard.checks.signals import ON_REQUEST
 
 

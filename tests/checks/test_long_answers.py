@@ -187,8 +187,8 @@ def test_an_answer_cut_off_in_its_first_sentence_is_compared_as_it_stands(guard)
 
 
 def test_the_judge_reads_at_most_five_pairs_a_sentence(guard, monkeypatch):
-    read, pairs = NliJudge.read, []
-    monkeypatch.setattr(NliJudge, "read", lambda self, new, meter: pairs.extend(new) or read(self, new, meter))
+    read, pairs = NliJudge.__call__, []
+    monkeypatch.setattr(NliJudge, "__call__", lambda self, new, meter: pairs.extend(new) or read(self, new, meter))
     words = ["old", "red", "big", "long", "fine", "grand", "steel", "noted", "famous", "busy", "tall", "strong"]
     guard.score(
         ABOUT, " ".join(FACTS[:2]), [f"The Forth Bridge is a {w} bridge. The {w} span was opened." for w in words]

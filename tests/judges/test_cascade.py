@@ -4,8 +4,9 @@ from guard import Guard
 from guard.core.meter import Meter
 from guard.judges.cascade import Cascade
 from guard.judges.clusters import cluster
+from guard.judges.metered import MeteredJudge
+from guard.judges.nli import nli_judge
 from guard.judges.protocol import Entailment
-from guard.judges.registry import nli_judge
 from guard.language.statement import Statement
 
 DIFFERENT = [
@@ -77,13 +78,7 @@ class TableJudge:
     def __init__(self, same):
         self.same, self.asked = same, []
 
-    def load(self):
-        pass
-
-    def likeness(self, first, second):
-        return 1.0
-
-    def read(self, pairs, meter):
+    def __call__(self, pairs, meter):
         self.asked += pairs
         return [Entailment(float({pair.premise, pair.hypothesis} in self.same), 0) for pair in pairs]
 
@@ -91,16 +86,16 @@ class TableJudge:
 def test_a_statement_joins_unless_a_member_conflicts_with_it_and_no_pair_is_read_twice():
     judge = TableJudge([{"long ago", "in 1901"}, {"long ago", "in 1920"}, {"long ago", "ages back"}])
     statements = [Statement(text) for text in ("long ago", "in 1901", "in 1920", "ages back")]
-    clusters = cluster(statements, Cascade("When was Varn founded?", judge, Meter(10)))
+    clusters = cluster(statements, Cascade("When was Varn founded?", MeteredJudge(judge, Meter(10))))
     assert [[member.text for member in own] for own in clusters] == [["long ago", "in 1901", "ages back"], ["in 1920"]]
     assert len(judge.asked) == len(set(judge.asked)) == 6
 
 
 def test_names_with_nothing_in_common_are_not_put_to_the_judge(guard):
     judge, names = nli_judge(guard.policy.judge.nli), ["Chuck Connors", "Mary Pickford", "Toshiro Mifune"]
-    before = set(judge.cache)
+    before = set(judge.queue.cache)
     assert len(guard.score("Who played the stranger?", names[0], names[1:]).meanings) == 3
-    assert set(judge.cache) == before
+    assert set(judge.queue.cache) == before
 
 
 def test_rivals_that_are_synonyms_are_one_meaning(guard):

@@ -123,13 +123,13 @@ def test_waiting_requests_share_one_batch_and_each_gets_its_own_result_or_its_de
     judge, hurried = NliJudge("gated"), Meter(0.05)
     model = judge._classifier = Gated()
     with ThreadPoolExecutor(5) as pool:
-        reads = [pool.submit(judge.read, [Pair("", "0", "")], Meter(20))]
+        reads = [pool.submit(judge, [Pair("", "0", "")], Meter(20))]
         model.running.wait(20)
         hurried.start()
         with pytest.raises(ModelError, match="ran out of time"):
-            judge.read([Pair("", "9", "")], hurried)
-        reads += [pool.submit(judge.read, [Pair("", name, "")], Meter(20)) for name in "1233"]
-        while len(judge._wishes) < 5:
+            judge([Pair("", "9", "")], hurried)
+        reads += [pool.submit(judge, [Pair("", name, "")], Meter(20)) for name in "1233"]
+        while len(judge.queue._jobs) < 5:
             time.sleep(0.001)
         model.go.set()
         assert [read.result()[0].entails for read in reads] == [0, 0.1, 0.2, 0.3, 0.3]

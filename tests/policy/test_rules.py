@@ -1,9 +1,10 @@
 import pytest
 
-from guard import AssessmentError, Span, Verdict, load_policy
+from guard import AssessmentError, Span, load_policy
+from guard.core.findings import Findings
 from guard.policy.decision import decide
 
-FIGURES = Verdict(
+FINDINGS = Findings(
     confidence=0.4,
     status="degraded",
     semantic_entropy=1.0,
@@ -14,8 +15,8 @@ FIGURES = Verdict(
 )
 
 
-def action(when, figures, **policy):
-    return decide(load_policy({"rules": [{"when": when, "then": "clarify"}], **policy}), figures).rule.then
+def action(when, findings, **policy):
+    return decide(load_policy({"rules": [{"when": when, "then": "clarify"}], **policy}), findings).rule.then
 
 
 @pytest.mark.parametrize(
@@ -31,9 +32,9 @@ def action(when, figures, **policy):
     ],
 )
 def test_each_condition_holds_only_past_its_limit_and_never_of_a_null(key, holds, fails):
-    assert action({key: holds}, FIGURES) == "clarify"
-    assert action({key: fails}, FIGURES) == "forward"
-    assert action({key: holds}, Verdict()) == "forward"
+    assert action({key: holds}, FINDINGS) == "clarify"
+    assert action({key: fails}, FINDINGS) == "forward"
+    assert action({key: holds}, Findings()) == "forward"
 
 
 def test_all_keys_must_hold_and_the_first_match_decides():
@@ -42,19 +43,19 @@ def test_all_keys_must_hold_and_the_first_match_decides():
         {"when": {"confidence_below": 0.5}, "then": "abstain", "name": "doubt"},
         {"then": "clarify"},
     ]
-    decision = decide(load_policy({"rules": rules}), FIGURES)
+    decision = decide(load_policy({"rules": rules}), FINDINGS)
     assert (decision.rule.then, decision.name) == ("abstain", "doubt")
 
 
 def test_what_is_not_a_claim_matches_only_rules_that_name_its_kind():
-    assert action({}, Verdict(kind="refusal")) == "forward"
-    assert action({"kind": ["no_claim", "refusal"]}, Verdict(kind="refusal")) == "clarify"
+    assert action({}, Findings(kind="refusal")) == "forward"
+    assert action({"kind": ["no_claim", "refusal"]}, Findings(kind="refusal")) == "clarify"
 
 
 def test_on_error_decides_for_failed_evidence_and_not_for_absent_evidence():
-    failed = Verdict(status="unassessed", error="The judge is down.")
+    failed = Findings(status="unassessed", error="The judge is down.")
     assert action({}, failed, on_error="abstain") == "abstain"
-    assert action({}, Verdict(status="unassessed"), on_error="abstain") == "forward"
+    assert action({}, Findings(status="unassessed"), on_error="abstain") == "forward"
     assert action({"status": "unassessed"}, failed, on_error="abstain") == "clarify"
     with pytest.raises(AssessmentError, match="judge is down"):
         action({}, failed, on_error="raise")

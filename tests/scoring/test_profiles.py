@@ -97,8 +97,8 @@ def test_the_score_that_was_certified_is_the_live_one(path):
         Guard({"sampling": FOUR["sampling"], "rules": []}, profile=path),
         list(simulated.records(700, hedges=tuple(simulated.HEDGES))),
     )
-    examples = [SimpleNamespace(claim=SimpleNamespace(prompt=Prompt.of(row["question"])), row=row) for row in rows]
-    _, tested = _split(sorted(examples, key=lambda example: example.claim.prompt.fingerprint))
+    examples = [SimpleNamespace(prompt=Prompt.of(row["question"]), row=row) for row in rows]
+    _, tested = _split(sorted(examples, key=lambda example: example.prompt.fingerprint))
     verdicts = [
         (guard.score(e.row["question"], e.row["answer"], e.row["samples"], early_stop=True), e.row) for e in tested
     ]

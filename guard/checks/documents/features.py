@@ -5,9 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 
+from guard.core.claim import Claim
+from guard.core.linear import with_passage_means
 from guard.judges.cascade import Cascade
-from guard.judges.protocol import Entailment
-from guard.language.claims import Part, yes_or_no
+from guard.judges.metered import MeteredJudge
+from guard.judges.protocol import Entailment, entailment_share, surprisal
+from guard.language.claims import yes_or_no
 from guard.language.figures import Figure, figures, unmatched
 from guard.language.passages import Passages, covered, initials, replacement, word_pairs
 from guard.language.prompt import Prompt
@@ -32,23 +35,23 @@ _CONNECTIVES = content_words(
 )
 
 
-def against_context(claims: Sequence[Part], prompt: Prompt, cascade: Cascade) -> dict[Part, dict[str, float]]:
+def against_context(claims: Sequence[Claim], prompt: Prompt, judge: MeteredJudge) -> dict[Claim, dict[str, float]]:
     """Each claim's features for the fitted models. The judge reads one pair a claim, however long the context."""
     documents = Passages(sentence.text for sentence in sentences(prompt.context))
     # A bare yes or no has no words to look for, and a bare "1932" means something only after its question.
-    claims = [claim for claim in claims if claim.words - {"yes", "no"}]
+    claims = [claim for claim in claims if content_words(claim.text) - {"yes", "no"}]
     fragment = len(claims) == 1 and len(claims[0].text.split()) <= _FRAGMENT_WORDS
     statements = [Statement(f"{prompt.question} {claim.text}" if fragment else claim.text) for claim in claims]
     pairs = [(documents.closest(claim.words, _PREMISE_SENTENCES), claim) for claim in statements]
     related = [
         (premise, claim) for premise, claim in pairs if premise.text and covered(claim.words, premise.words) >= _RELATED
     ]
-    judged = dict(zip(related, cascade.entailments(related), strict=True))
+    judged = dict(zip(related, Cascade("", judge).entailments(related), strict=True))
     asked = content_words(prompt.question)
     documents = documents.around((claim.words for claim in statements), _PREMISE_SENTENCES)
-    return {
-        claim: _features(*pair, judged.get(pair), documents, asked) for claim, pair in zip(claims, pairs, strict=True)
-    }
+    found = [_features(*pair, judged.get(pair), documents, asked) for pair in pairs]
+    total = {"passage_lacking_total": math.log1p(sum(math.expm1(own["lacking_count"]) for own in found))}
+    return {claim: own | total for claim, own in zip(claims, with_passage_means(found), strict=True)}
 
 
 def _features(
@@ -88,8 +91,8 @@ def _features(
         "verbatim": float(covered(claim.words - astray - _NEGATIONS, nearest.words) >= _VERBATIM),
         "flipped": float(claim.words.isdisjoint(_NEGATIONS) != nearest.words.isdisjoint(_NEGATIONS)),
         "unentailed": 1 - judged.entails,
-        "doubt": judged.doubt,
-        "leaning": judged.leaning,
+        "doubt": surprisal(judged),
+        "leaning": entailment_share(judged),
         "contradicted": judged.contradicts,
     }
 

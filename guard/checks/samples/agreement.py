@@ -4,12 +4,7 @@ import math
 from collections.abc import Sequence
 from statistics import fmean
 
-from guard.checks.evidence import Evidence
 from guard.checks.samples.comparison import Match
-
-
-def agreement(evidence: Evidence) -> dict[str, float]:
-    return agreement_of(evidence.comparison.matches)
 
 
 def agreement_of(matches: Sequence[Match]) -> dict[str, float]:
@@ -23,4 +18,5 @@ def agreement_of(matches: Sequence[Match]) -> dict[str, float]:
         "dissent": math.fsum(rivals.values()) / len(matches),
         # The first sample to differ says more than the fifth, which a mean alone cannot show.
         "consensus": means["overlap"] ** 4,
+        "refusal_rate": fmean(match.key is None for match in matches),
     }

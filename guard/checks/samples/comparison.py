@@ -1,6 +1,6 @@
 """The served answer set against its samples, whatever form it has."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple, Protocol, Self
 
 from guard.core.answer import Answer
@@ -33,25 +33,17 @@ class Group(NamedTuple):
 
 
 class Comparison(Protocol):
-    @property
-    def matches(self) -> Sequence[Match]:
-        """One for each sample that bears on the served answer."""
+    """Making one asks the judge, and raises ModelError if that fails."""
 
-    @property
-    def groups(self) -> Sequence[Group]:
-        """The meanings of the served answer and those samples, largest first."""
+    matches: list[Match]
+    """One for each sample that bears on the served answer."""
+    gaps: list[str]
+    """What the samples leave unchecked, in words."""
+    wordy: bool
+    """What is compared is a whole sentence, not a few words or a value."""
 
-    @property
-    def fields(self) -> Mapping[str, float]:
-        """For JSON and tool calls, confidence by JSON Pointer."""
-
-    @property
-    def gaps(self) -> Sequence[str]:
-        """What the samples leave unchecked, in words."""
-
-    @property
-    def wordy(self) -> bool:
-        """What is compared is a whole sentence, not a few words or a value."""
+    def groups(self) -> list[Group]:
+        """The meanings of the served answer and those samples, largest first. It may ask the judge again."""
 
 
 def sidestepped(count: int, total: int) -> list[str]:

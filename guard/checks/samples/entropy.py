@@ -4,7 +4,8 @@ import math
 from collections.abc import Sequence
 from statistics import fmean
 
-from guard.checks.evidence import Evidence
+from guard.checks.samples.comparison import Group
+from guard.core.verdict import Meaning
 
 
 def entropy(weights: Sequence[float]) -> float:
@@ -21,11 +22,16 @@ def likelihood_entropy(clusters: Sequence[Sequence[Sequence[float]]]) -> float:
     return entropy([math.fsum(math.exp(mean - largest) for mean in answers) for answers in means])
 
 
-def entropies(evidence: Evidence) -> dict[str, float]:
-    if not evidence.comparison.matches:
+def entropies(clusters: Sequence[Group]) -> dict[str, float]:
+    if not clusters:
         return {}
-    groups = [group.answers for group in evidence.comparison.groups]
+    groups = [group.answers for group in clusters]
     figures = {"semantic_entropy": entropy([len(answers) for answers in groups])}
     if all(answer.logprobs for answers in groups for answer in answers):
         figures["likelihood_entropy"] = likelihood_entropy([[a.logprobs or () for a in answers] for answers in groups])
     return figures
+
+
+def meanings_of(clusters: Sequence[Group]) -> tuple[Meaning, ...]:
+    total = sum(len(group.answers) for group in clusters)
+    return tuple(Meaning(text=text, count=len(answers), probability=len(answers) / total) for text, answers in clusters)

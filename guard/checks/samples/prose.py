@@ -6,7 +6,6 @@ from itertools import combinations, dropwhile, takewhile
 
 from guard.checks.samples.comparison import DECLINED, Group, Match, largest_first, sidestepped
 from guard.core.answer import Answer
-from guard.core.lazy import lazy
 from guard.judges.cascade import Cascade, Relation
 from guard.judges.clusters import cluster
 from guard.language.kind import declines
@@ -21,35 +20,31 @@ class ProseComparison:
     def __init__(
         self, prompt: Prompt, served: Answer, samples: Sequence[Answer], cascade: Cascade, derived: bool
     ) -> None:
-        self.fields: dict[str, float] = {}
         self._prompt = prompt
         self._served = served
         # A sample that turns to a tool has not answered yet.
-        self._samples = [sample for sample in samples if not sample.tool_calls]
+        self.samples = [sample for sample in samples if not sample.tool_calls]
         self._cascade = cascade
         self._derived = derived
-        self.gaps = sidestepped(len(samples) - len(self._samples), len(samples))
-
-    @property
-    def wordy(self) -> bool:
-        return self._statement.is_sentence
-
-    @lazy
-    def matches(self) -> list[Match]:
-        relations = self._cascade.relate([(self._statement, other) for other in self._distinct])
+        self.gaps = sidestepped(len(samples) - len(self.samples), len(samples))
+        self._statement = Statement(result(served.text, prompt.question, derived))
+        self.wordy = self._statement.is_sentence
+        self._statements = self._read_samples()
+        counts = Counter(statement for statement in self._statements if statement)
+        self._distinct = sorted(counts, key=lambda statement: (-counts[statement], statement.key))
+        relations = cascade.relate([(self._statement, other) for other in self._distinct])
         found = {other: self._match(other, relation) for other, relation in zip(self._distinct, relations, strict=True)}
-        return [found[statement] if statement else DECLINED for statement in self._statements]
+        self.matches = [found[statement] if statement else DECLINED for statement in self._statements]
 
-    @lazy
     def groups(self) -> list[Group]:
-        everyone = list(zip([self._statement, *self._statements], [self._served, *self._samples], strict=True))
+        everyone = list(zip([self._statement, *self._statements], [self._served, *self.samples], strict=True))
         groups = (
             Group(members[0].text, tuple(answer for statement, answer in everyone if statement in members))
             for members in cluster(list(dict.fromkeys([self._statement, *self._distinct])), self._cascade)
         )
         return largest_first(groups, [answer for statement, answer in everyone if statement is None])
 
-    def relations(self, served_only: bool) -> list[list[Relation]]:
+    def relations(self, served_only: bool = False) -> list[list[Relation]]:
         """The served answer and each sample against them all. Samples that decline mean the same as each other."""
         distinct = list(dict.fromkeys([self._statement, *self._distinct]))
         pairs = [pair for pair in combinations(distinct, 2) if not served_only or pair[0] == self._statement]
@@ -61,14 +56,9 @@ class ProseComparison:
             for one in everyone[: 1 if served_only else None]
         ]
 
-    @lazy
-    def _statement(self) -> Statement:
-        return Statement(result(self._served.text, self._prompt.question, self._derived))
-
-    @lazy
-    def _statements(self) -> list[Statement | None]:
+    def _read_samples(self) -> list[Statement | None]:
         """What each sample says, or None where it declines or asks. Equal wordings share one statement."""
-        distinct = {(sample.text, sample.refused): sample for sample in self._samples}
+        distinct = {(sample.text, sample.refused): sample for sample in self.samples}
         said = {
             key: Statement(result(sample.text, self._prompt.question, self._derived))
             for key, sample in sorted(distinct.items())
@@ -76,15 +66,9 @@ class ProseComparison:
         }
         # The first in a fixed order stands for its wording, so the order of arrival changes nothing.
         first = {statement.key: statement for statement in reversed([self._statement, *said.values()])}
-        found = (said.get((sample.text, sample.refused)) for sample in self._samples)
+        found = (said.get((sample.text, sample.refused)) for sample in self.samples)
         return [statement and first[statement.key] for statement in found]
 
-    @lazy
-    def _distinct(self) -> list[Statement]:
-        counts = Counter(statement for statement in self._statements if statement)
-        return sorted(counts, key=lambda statement: (-counts[statement], statement.key))
-
-    @lazy
     def _point(self) -> frozenset[str]:
         """In a whole sentence, the first name or number that the question did not give."""
         new = specifics(self._statement.text) - self._cascade.question.words if self.wordy else frozenset()
@@ -96,7 +80,8 @@ class ProseComparison:
         if relation.same:
             return Match(sample.key, 1.0, 1.0, 1.0, 1.0, 1.0 if sample.key == self._statement.key else shared)
         # "Born in Málaga" bears out "born in Málaga, in 1881", though it shares few of its words.
-        overlap = (shared + covered(self._point, sample.words)) / 2 if self._point else shared
+        point = self._point()
+        overlap = (shared + covered(point, sample.words)) / 2 if point else shared
         # Shared words count only as far as they do not contradict: "is safe" and "is not safe" share most.
         consistency = relation.consistency
         return Match(

@@ -8,16 +8,16 @@ from statistics import fmean
 
 from guard.checks.samples.comparison import DECLINED, Group, Match, largest_first, sidestepped
 from guard.core.answer import Answer
-from guard.core.lazy import lazy
+from guard.core.claim import Claim
 from guard.judges.cascade import Cascade
-from guard.judges.protocol import Entailment
-from guard.language.claims import Part, parts, yes_or_no
+from guard.judges.protocol import Entailment, entailment_share, surprisal
+from guard.language.claims import parts, yes_or_no
 from guard.language.figures import unmatched
 from guard.language.kind import declines
 from guard.language.passages import Passages, covered, replacement, word_pairs
 from guard.language.prompt import Prompt
 from guard.language.statement import Statement
-from guard.language.words import normalise, specifics
+from guard.language.words import content_words, normalise, specifics
 
 PAIRS_A_SENTENCE = 5
 # A sample sentence that shares less than this of the words speaks of something else, and is not worth judging.
@@ -54,20 +54,20 @@ class SentenceComparison:
     wordy = True
 
     def __init__(
-        self, prompt: Prompt, served: Answer, claims: Sequence[Part], samples: Sequence[Answer], cascade: Cascade
+        self, prompt: Prompt, served: Answer, claims: Sequence[Claim], samples: Sequence[Answer], cascade: Cascade
     ) -> None:
-        self.fields: dict[str, float] = {}
         self.claims = claims
         self._served = served
         self._cascade = cascade
-        # Statements work their words and figures out on first use, which a one-sentence answer never comes to.
         self._question, self._whole = Statement(prompt.question), Statement(served.text)
         self._samples = sorted((sample for sample in samples if not sample.tool_calls), key=lambda s: s.text)
         self.gaps = sidestepped(len(samples) - len(self._samples), len(samples))
         self._texts = [None if declines(sample, prompt) else _passages(sample.text) for sample in self._samples]
+        self.readings = self._read()
+        by_sample = zip(self._samples, self._texts, zip(*self.readings, strict=True), strict=False)
+        self.matches = [_match(sample, readings) if text else DECLINED for sample, text, readings in by_sample]
 
-    @lazy
-    def readings(self) -> list[list[Reading]]:
+    def _read(self) -> list[list[Reading]]:
         """For each claim, each sample's reading."""
         statements = [Statement(claim.text) for claim in self.claims]
         closest = [[_closest(statement, text) for text in self._texts] for statement in statements]
@@ -84,13 +84,12 @@ class SentenceComparison:
             for statement, nearest, chosen in zip(statements, closest, stand_ins, strict=True)
         ]
 
-    @property
     def features(self) -> list[dict[str, float]]:
         """Each claim's readings as means over the samples, for the fitted model."""
         return list(map(self._features, self.claims, self.readings))
 
-    def _features(self, claim: Part, readings: list[Reading]) -> dict[str, float]:
-        words = self._new(claim.words)
+    def _features(self, claim: Claim, readings: list[Reading]) -> dict[str, float]:
+        words = self._new(content_words(claim.text))
         shares = [fmean(bool(text and word in text.words) for text in self._texts) for word in sorted(words)] or [1.0]
         return {
             "nearby": fmean(reading.nearby for reading in readings),
@@ -102,17 +101,11 @@ class SentenceComparison:
             "entailed": fmean(reading.judged.entails for reading in readings),
             "best_entailed": max(reading.judged.entails for reading in readings),
             "contradicted": fmean(reading.judged.contradicts for reading in readings),
-            "leaning": fmean(reading.judged.leaning for reading in readings),
-            "doubt": fmean(reading.judged.doubt for reading in readings),
+            "leaning": fmean(entailment_share(reading.judged) for reading in readings),
+            "doubt": fmean(surprisal(reading.judged) for reading in readings),
             "disputed": fmean(reading.disputes for reading in readings),
         }
 
-    @lazy
-    def matches(self) -> list[Match]:
-        by_sample = zip(self._samples, self._texts, zip(*self.readings, strict=True), strict=False)
-        return [_match(sample, readings) if text else DECLINED for sample, text, readings in by_sample]
-
-    @lazy
     def groups(self) -> list[Group]:
         """Samples that bear the answer out join it. The others are not judged against each other."""
         others: dict[object, list[Answer]] = defaultdict(list)

@@ -3,31 +3,20 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import fmean
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
-from guard.checks.samples.alignment import MISSING, Leaf, canonical, counterparts, leaves
+from guard.checks.samples.claims import standing_of
 from guard.checks.samples.comparison import DECLINED, Group, Match, largest_first, sidestepped
 from guard.checks.samples.values import leaf_scores
 from guard.core.answer import Answer
-from guard.core.lazy import lazy
+from guard.core.claim import Claim, ClaimScore
 from guard.judges.cascade import Cascade
+from guard.language.fields import MISSING, Calls, Leaf, calls_of, canonical, counterparts, leaves, with_parents
 from guard.language.kind import declines
-from guard.language.markup import json_of
 from guard.language.prompt import Prompt
 
-Calls: TypeAlias = list[tuple[str, Any]]
-"""Each tool's name and arguments. A JSON answer is one call without a name."""
 Place: TypeAlias = tuple[int, str]
 """The number of a served call, and a pointer into its arguments."""
-
-
-def calls_of(answer: Answer) -> Calls:
-    """Empty for an answer in prose."""
-    if answer.tool_calls:
-        parsed = [(call, json_of(call.arguments.strip() or "{}")) for call in answer.tool_calls]
-        return [(call.name, call.arguments if value is None else value) for call, value in parsed]
-    value = json_of(answer.text)
-    return [] if value is None else [("", value)]
 
 
 class StructureComparison:
@@ -47,35 +36,44 @@ class StructureComparison:
                 self._samples.append((sample, calls))
             elif not calls and (not served.tool_calls or declines(sample, prompt)):
                 self._declined.append(sample)
-        self._sidesteps = sidestepped(len(samples) - len(self._samples) - len(self._declined), len(samples))
+        self._own_leaves = [(n, leaf) for n, (_, value) in enumerate(self._calls) for leaf in leaves(value, MISSING)]
+        self._by_place = self._scores_by_place()
+        self.gaps = sidestepped(len(samples) - len(self._samples) - len(self._declined), len(samples))
+        if self._samples and not all(self._by_place.values()):
+            self.gaps.append("no sample made one of the tool calls")
+        self.fields = self._fields()
+        self.matches = self._matches()
 
-    @property
-    def gaps(self) -> list[str]:
-        unchecked = self._samples and not all(self._by_place.values())
-        return self._sidesteps + (["no sample made one of the tool calls"] if unchecked else [])
-
-    @lazy
-    def fields(self) -> dict[str, float]:
-        """The estimated chance that a further sample repeats each value; for a container, its lowest."""
-        found: dict[str, float] = {}
-        for (_, pointer), scores in self._by_place.items():
-            if pointer and (self._samples or self._declined):
-                # Jeffreys' estimate: two agreeing samples are worth less than ten, and none leaves an even chance.
-                chance = (sum(sorted(scores.values())) + 0.5) / (len(scores) + len(self._declined) + 1)
-                parts = pointer.split("/")
-                for parent in ("/".join(parts[:size]) for size in range(min(2, len(parts)), len(parts) + 1)):
-                    found[parent] = min(chance, found.get(parent, 1.0))
+    def scores(self, claims: Sequence[Claim]) -> list[ClaimScore]:
+        """`claims` are the served values, in order."""
+        values = [self._by_place[n, leaf.pointer] for n, leaf in self._own_leaves if leaf.role in {"value", "item"}]
+        found = []
+        for claim, scores in zip(claims, values, strict=True):
+            if count := len(scores) + len(self._declined):
+                confirming = sum(score == 1 for score in scores.values()) / count
+                disputing = sum(score < 0.5 for score in scores.values()) / count
+                found.append(ClaimScore(claim, standing_of(confirming, disputing), self._chance(scores)))
         return found
 
-    @lazy
-    def matches(self) -> list[Match]:
+    def _chance(self, scores: dict[int, float]) -> float:
+        """Jeffreys' estimate: two agreeing samples are worth less than ten, and none leaves an even chance."""
+        return (sum(sorted(scores.values())) + 0.5) / (len(scores) + len(self._declined) + 1)
+
+    def _fields(self) -> dict[str, float]:
+        """The estimated chance that a further sample repeats each value; for a container, its lowest."""
+        found: dict[str, float] = {}
+        for (_, pointer), scores in self._by_place.items() if self._samples or self._declined else ():
+            for parent in with_parents(pointer):
+                found[parent] = min(self._chance(scores), found.get(parent, 1.0))
+        return found
+
+    def _matches(self) -> list[Match]:
         """The samples' scores on the most disputed value, since one wrong amount makes the whole call wrong."""
-        units = [unit for unit in self._units if unit]
+        units = [unit for unit in self._units() if unit]
         weakest = min(units, key=lambda unit: (fmean(unit.values()), len(unit)), default={})
         scored = [Match.of((_key(self._samples[i][1]), score), score) for i, score in weakest.items()]
         return scored + [DECLINED] * len(self._declined)
 
-    @lazy
     def groups(self) -> list[Group]:
         own = _key(self._calls)
         members: dict[str, list[Answer]] = defaultdict(list, {own: [self._served]})
@@ -85,8 +83,7 @@ class StructureComparison:
         ordered = sorted(members.items(), key=lambda item: (item[0] != own, item[0]))
         return largest_first((Group(text, tuple(answers)) for text, answers in ordered), self._declined)
 
-    @lazy
-    def _by_place(self) -> dict[Place, dict[int, float]]:
+    def _scores_by_place(self) -> dict[Place, dict[int, float]]:
         """For each served value, the score that each sample which makes that call gives it."""
         paired = [(index, *pair) for index, (_, calls) in enumerate(self._samples) for pair in self._paired(calls)]
         found: dict[Place, dict[int, float]] = {(number, leaf.pointer): {} for number, leaf in self._own_leaves}
@@ -95,7 +92,6 @@ class StructureComparison:
             found[number, leaf.pointer][index] = score
         return found
 
-    @lazy
     def _units(self) -> list[dict[int, float]]:
         """The same, with each list of strings as one value: a tag more or less does not make an answer wrong."""
         merged: dict[Place, list[dict[int, float]]] = defaultdict(list)
@@ -103,10 +99,6 @@ class StructureComparison:
             unit = leaf.pointer.rpartition("/")[0] if leaf.role == "item" else leaf.pointer
             merged[number, unit].append(self._by_place[number, leaf.pointer])
         return [{i: fmean(scores[i] for scores in items) for i in items[0]} for items in merged.values()]
-
-    @lazy
-    def _own_leaves(self) -> list[tuple[int, Leaf]]:
-        return [(number, leaf) for number, (_, value) in enumerate(self._calls) for leaf in leaves(value, MISSING)]
 
     def _paired(self, theirs: Calls) -> Iterator[tuple[int, Leaf]]:
         for tool in dict.fromkeys(name for name, _ in self._calls):

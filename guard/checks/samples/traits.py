@@ -2,8 +2,9 @@
 
 import math
 
-from guard.checks.evidence import Evidence
+from guard.checks.protocol import Evidence
 from guard.language.figures import figures
+from guard.language.result import result
 from guard.language.words import content_words
 
 # Near the medians of the recordings, so that a typical turn scores 0.
@@ -12,17 +13,18 @@ _TYPICAL_ANSWER = 2
 _TYPICAL_SENTENCE = 18
 
 
-def traits(evidence: Evidence) -> dict[str, float]:
+def traits(evidence: Evidence, wordy: bool) -> dict[str, float]:
     """figure: the answer recalls a number, which models guess more often than a name. The lengths are log ratios."""
-    if evidence.outline.form not in {"result", "derivation"}:
+    if evidence.form not in {"result", "derivation"}:
         return {"figure": 0.0, "question_length": 0.0, "answer_length": 0.0}
-    question, answer = evidence.prompt.question, evidence.result
+    question = evidence.prompt.question
+    answer = result(evidence.answer.text, question, evidence.form == "derivation")
     new = content_words(answer) - content_words(question)
     worked_out = sum(figure.kind != "year" for figure in figures(question)) > 1
     return {
         "figure": float(any(word[-1].isdigit() for word in new if word) and not worked_out),
         "question_length": _length(question, _TYPICAL_QUESTION),
-        "answer_length": _length(answer, _TYPICAL_SENTENCE if evidence.comparison.wordy else _TYPICAL_ANSWER),
+        "answer_length": _length(answer, _TYPICAL_SENTENCE if wordy else _TYPICAL_ANSWER),
     }
 
 

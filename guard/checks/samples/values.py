@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from decimal import Decimal
 
-from guard.checks.samples.alignment import MISSING, Leaf, canonical
 from guard.judges.cascade import Cascade, Relation
+from guard.language.fields import MISSING, Leaf, canonical
 from guard.language.figures import conflict
 from guard.language.statement import Statement
 from guard.language.words import specifics, word_overlap

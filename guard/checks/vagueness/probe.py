@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Literal
 
-from guard.checks.evidence import Evidence
+from guard.checks.protocol import Evidence
 from guard.checks.vagueness.readings import listing, readings_in, turns_of
 from guard.core.answer import Answer
 from guard.core.errors import ModelError
@@ -21,40 +21,40 @@ _BRIEFLY = "Answer in one short sentence."
 
 
 @dataclass(frozen=True)
-class Finding:
+class ProbeResult:
     outcome: Literal["differ", "agree", "scatter", "failed"]
     """The readings lead to different, stable answers; to one answer; to no stable answer; or nothing is known."""
     readings: tuple[str, ...] = ()
     question: str | None = None
 
 
-def probe(claim: Evidence, tools: Sequence[str]) -> Generator[Ask, Drawn, Finding]:
+def probe(evidence: Evidence, tools: Sequence[str]) -> Generator[Ask, Drawn, ProbeResult]:
     try:
-        return (yield from _probe(claim, tools))
+        return (yield from _probe(evidence, tools))
     except ModelError:  # The judge's.
-        return Finding("failed")
+        return ProbeResult("failed")
 
 
-def _probe(claim: Evidence, tools: Sequence[str]) -> Generator[Ask, Drawn, Finding]:
-    (reply,) = _answers((yield Ask((listing(claim.prompt, tools),), times=1)))
+def _probe(evidence: Evidence, tools: Sequence[str]) -> Generator[Ask, Drawn, ProbeResult]:
+    (reply,) = _answers((yield Ask((listing(evidence.prompt, tools),), times=1)))
     found = readings_in(reply[0].text) if reply else None
     if found is None or len(found.readings) < 2:
-        return Finding("failed" if found is None else "agree")
-    earlier = turns_of(claim.prompt)[:-1]
+        return ProbeResult("failed" if found is None else "agree")
+    earlier = turns_of(evidence.prompt)[:-1]
     asked = tuple([*earlier, {"role": "user", "content": f"{reading}\n\n{_BRIEFLY}"}] for reading in found.readings)
     answers = _answers((yield Ask(asked, times=2)))
     judged = {
-        reading: _stable_answer(reading, pair, claim)
+        reading: _stable_answer(reading, pair, evidence)
         for reading, pair in zip(found.readings, answers, strict=True)
         if len(pair) == 2
     }
     stable = [answer for answer in judged.values() if answer]
-    cascade = Cascade(claim.prompt.question, claim.judge, claim.meter, claim.judged)
+    cascade = Cascade(evidence.prompt.question, evidence.judge)
     if not all(cascade.either_way(list(combinations(stable, 2)), thorough=True)):
-        return Finding("differ", found.readings, found.question)
+        return ProbeResult("differ", found.readings, found.question)
     if len(judged) < 2:
-        return Finding("failed")
-    return Finding("agree" if len(stable) > len(judged) / 2 else "scatter", found.readings, found.question)
+        return ProbeResult("failed")
+    return ProbeResult("agree" if len(stable) > len(judged) / 2 else "scatter", found.readings, found.question)
 
 
 def _answers(drawn: Drawn) -> list[tuple[Answer, ...]]:
@@ -62,9 +62,9 @@ def _answers(drawn: Drawn) -> list[tuple[Answer, ...]]:
     return [usable(Answer(text=""), None, part).samples for part in drawn.parts]
 
 
-def _stable_answer(reading: str, pair: Sequence[Answer], claim: Evidence) -> Statement | None:
+def _stable_answer(reading: str, pair: Sequence[Answer], evidence: Evidence) -> Statement | None:
     if any(declines(answer, Prompt.of(reading)) for answer in pair):
         return None
     first, second = (Statement(result(answer.text, reading, False)) for answer in pair)
-    (agree,) = Cascade(reading, claim.judge, claim.meter, claim.judged).either_way([(first, second)], thorough=True)
+    (agree,) = Cascade(reading, evidence.judge).either_way([(first, second)], thorough=True)
     return first if agree else None

@@ -13,11 +13,11 @@ from guard.checks.vagueness.request import Request
 from guard.checks.vagueness.trees import Forest
 from guard.checks.vagueness.vocabulary import is_english, word_list
 from guard.core.answer import text_of
+from guard.core.linear import Linear
 from guard.core.odds import sigmoid
 from guard.language.prompt import Prompt
 from guard.language.purpose import purpose_of
 from guard.language.words import STOP_WORDS, stem
-from guard.scoring.linear import Linear
 
 PLAIN = 0.5
 """From here up, the score says that something is plainly missing. Below, it ranks how many readings there may be."""

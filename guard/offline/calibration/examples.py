@@ -4,19 +4,22 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-from guard.checks.evidence import Evidence
 from guard.core.answer import Answer
-from guard.core.verdict import Verdict
-from guard.engine.loop import Case, with_samples
+from guard.core.errors import ModelError
+from guard.core.findings import Findings
+from guard.engine.case import Case
+from guard.engine.checking import Checking
+from guard.engine.reading import read_claims
 from guard.engine.recorded import first
-from guard.engine.stopping import margin, rounds
+from guard.engine.rounds import margin, rounds
 from guard.language.markers import Lookup
 from guard.language.markup import without_reasoning
+from guard.language.prompt import Prompt
 from guard.models.draws import Drawn
 from guard.models.usable import usable
 from guard.offline.calibration.vocal.mining import Said
 from guard.policy.schema import Sampling
-from guard.scoring.confidence import Estimate, estimate
+from guard.scoring.estimate import Estimate, shipped_estimate
 from guard.scoring.scorer import Scorer
 
 # Past ten, one sample more changes little.
@@ -25,17 +28,21 @@ _COUNTS = (*range(11), 15, 20, 30, 50, 100)
 
 @dataclass(frozen=True)
 class Example:
-    claim: Evidence
-    correct: bool
+    prompt: Prompt
+    said: Said
     estimates: Mapping[int, Estimate]
     """By the shipped weights, for each count of samples drawn."""
 
     @classmethod
     def of(cls, case: Case, served: Answer, drawn: Drawn, correct: bool) -> Self | None:
         """None for an answer that is not a claim, or is empty."""
-        claim = case.claim(served)
-        if isinstance(claim, Verdict):
+        read = read_claims(served, case.prompt)
+        if isinstance(read, Findings):
             return None
+        answer, outline = read
+        checking = Checking(case, answer, outline, clusters=False)
+        # With no samples, the weights are fitted for a policy that asks for none.
+        checking.evidence = replace(checking.evidence, samples_wanted=False)
         sampling = case.policy.sampling
         counts = {*_COUNTS, sampling.max_samples, drawn.asked}
         drawn = replace(drawn, parts=tuple(first(own, sampling.panel_samples) for own in drawn.parts))
@@ -44,17 +51,19 @@ class Example:
         # The most samples come first, so that the judge gets its pairs in one batch.
         for count in sorted((count for count in counts if count <= drawn.asked), reverse=True):
             part = first(drawn, count) if count or panel_alone else Drawn()
-            evidence = with_samples(replace(claim, wanted_samples=False), usable(served, None, part))
-            estimates[count] = estimate(evidence, case.scorer.requested)
-        return cls(replace(claim, judged={}), correct, estimates)
+            checked = checking.run(usable(served, None, part))
+            if checked.error:
+                raise ModelError(checked.error)
+            estimates[count] = shipped_estimate(checked.reports)
+        prose = "" if outline.form == "structure" else without_reasoning(answer.text)
+        return cls(case.prompt, Said(case.prompt.question, prose, correct), estimates)
 
     @property
-    def said(self) -> Said:
-        prose = "" if self.claim.outline.form == "structure" else without_reasoning(self.claim.served.text)
-        return Said(self.claim.prompt.question, prose, self.correct)
+    def correct(self) -> bool:
+        return self.said.correct
 
     def read_with(self, lookup: Lookup) -> Self:
-        return self.saying(lookup.value(replace(self.claim, lookup=lookup).markers))
+        return self.saying(lookup.value(marker.phrase for marker in lookup.find(self.said.text, self.said.question)))
 
     def saying(self, verbal_confidence: float) -> Self:
         changed = {"verbal_confidence": verbal_confidence}
@@ -63,7 +72,7 @@ class Example:
     def by_round(self, scorer: Scorer, sampling: Sampling) -> list[Estimate]:
         """What a live call would have after each round."""
         found = []
-        for total in rounds(sampling.max_samples, sampling.early_stop, self.claim.prompt):
+        for total in rounds(sampling.max_samples, sampling.early_stop, self.prompt):
             shipped = self.estimates[asked := min(total, max(self.estimates))]
             left = sampling.max_samples - asked if asked < max(self.estimates) else 0
             compared = shipped.count if "agreement" in shipped.signals else 0

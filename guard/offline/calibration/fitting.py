@@ -15,7 +15,7 @@ from guard.offline.calibration.guarantee import UNDECIDED, Labelled, certify, lo
 from guard.offline.calibration.regression import fit_rescaling, fit_weights
 from guard.offline.calibration.vocal.learning import learn
 from guard.policy.schema import Policy
-from guard.scoring.confidence import with_shipped
+from guard.scoring.calibrated import with_shipped
 from guard.scoring.profile import SCORER_VERSION, Profile, Setup, Weights
 from guard.scoring.scorer import Scorer, judge_name
 
@@ -41,10 +41,10 @@ class Fitting:
         """Raises ProfileError when the labels cannot give a profile, or the guarantee that is asked for."""
         _check(examples)
         # In an order of their own, so that the order of the file changes nothing.
-        examples = sorted(examples, key=lambda example: (example.claim.prompt.fingerprint, example.said))
+        examples = sorted(examples, key=lambda example: (example.prompt.fingerprint, example.said))
         profile = self._fitted(examples) if max_error is None else self._certified(examples, max_error)
         profile = self._rescaled(profile, examples)
-        questions = tuple(dict.fromkeys(example.claim.prompt.fingerprint for example in examples))
+        questions = tuple(dict.fromkeys(example.prompt.fingerprint for example in examples))
         return profile.model_copy(update={"labels": len(examples), "questions": questions})
 
     def _fitted(self, examples: Sequence[Example]) -> Profile:
@@ -131,7 +131,7 @@ def _split(examples: Sequence[Example]) -> tuple[list[Example], list[Example]]:
     """At random, but the same each time. The test counts a question once, since its repeats are no further evidence."""
     chance, by_question = random.Random(0), defaultdict(list)
     for example in examples:
-        by_question[example.claim.prompt.fingerprint].append(example)
+        by_question[example.prompt.fingerprint].append(example)
     if len(by_question) < FEWEST_LABELS:
         raise ProfileError(
             f"The records hold only {len(by_question)} different questions, and a repeat is no further evidence. "

@@ -10,8 +10,9 @@ from guard.core.errors import InputError
 from guard.core.images import images_in
 from guard.core.meter import Meter
 from guard.engine.pools import ThreadPool
-from guard.engine.sampler import ThreadDraws
+from guard.engine.sampler import ThreadSampler
 from guard.judges.cascade import Cascade
+from guard.judges.metered import MeteredJudge
 from guard.judges.protocol import Judge
 from guard.language.prompt import Prompt
 from guard.language.words import normalise
@@ -44,11 +45,12 @@ class Inquiry:
         self.question, self.source = Question.of(prompt), source_of(chat, params, chat.complete)
         if self.source.runs_provider_tools and not policy.sampling.repeat_provider_tools:
             raise InputError("The provider would run its tools for each answer. Set sampling.repeat_provider_tools.")
-        self.chat, self.policy, self.judge, self.scope = chat, policy, judge, scope
+        self.chat, self.policy, self.scope = chat, policy, scope
         self._embedded = provider_of(self.source.model or "") == "local"
         # The policy's deadline is for one round of a provider's. An embedded model takes as long as the machine needs.
         seconds = _JUDGING_S + (_EMBEDDED_S if self._embedded else _ROUNDS * policy.sampling.deadline_s)
         self.meter = Meter(seconds, _JUDGING_S)
+        self.judge = MeteredJudge(judge, self.meter)
         self.on_progress: Callable[[int], object] = lambda answers: None
         self._used = 0
         self._losses: list[str] = []
@@ -78,7 +80,7 @@ class Inquiry:
             if len(drawn[0]) < FEWEST_A_TRIAL:
                 return untested(served, prompt, f"Too few answers could be used ({self._losses[-1]}).", self._spent)
         results = Results(prompt, planned, drawn, listed=None if readings is None else max(1, len(readings)))
-        meanings = results.meanings(Cascade(prompt.question, self.judge, self.meter))
+        meanings = results.meanings(Cascade(prompt.question, self.judge))
         return explained(served, results, meanings, self._dropped, self._spent)
 
     def _paraphrases(self) -> Sequence[str]:
@@ -86,7 +88,7 @@ class Inquiry:
         # Two more are asked for than are used, since some will be dropped.
         offered = paraphrases_in(self._consult(paraphrasing(text, MOST_PARAPHRASES + 2)) or "")
         offered = [own for own in offered if normalise(own) != normalise(text)]
-        changed = dict(zip(offered, changes(text, offered, Cascade("", self.judge, self.meter)), strict=True))
+        changed = dict(zip(offered, changes(text, offered, Cascade("", self.judge)), strict=True))
         self._dropped = {own: change for own, change in changed.items() if change}
         return [own for own in offered if own not in self._dropped][:MOST_PARAPHRASES]
 
@@ -101,7 +103,7 @@ class Inquiry:
         """A reply of the probe's model. An embedded one is too small for this, unless the policy names it."""
         if not self.policy.probe.model and self._embedded:
             return None
-        draws = ThreadDraws(self.source, self.question.prompt, self.policy, self.meter)
+        draws = ThreadSampler(self.source, self.question.prompt, self.policy, self.meter)
         found = usable(Answer(text=""), None, draws.collect(Ask((conversation,), times=1)).parts[0])
         self._spend(1, found.losses)
         return found.samples[0].text if found.samples else None

@@ -1,7 +1,7 @@
 """Whether a question has one answer, so that a scatter of replies is a doubt with a cause."""
 
 from guard.core.answer import Answer
-from guard.engine.reasons import FACT_CUT_OFF
+from guard.engine.reading import FACT_CUT_OFF
 from guard.language.kind import kind_of
 from guard.language.outline import Outline
 from guard.language.prompt import Prompt

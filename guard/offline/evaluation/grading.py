@@ -6,8 +6,9 @@ from itertools import pairwise
 
 from guard.core.answer import Answer
 from guard.core.limits import MAX_CLAIMS
-from guard.core.meter import Meter
+from guard.core.meter import SCORING_DEADLINE_S, Meter
 from guard.judges.cascade import Cascade
+from guard.judges.metered import MeteredJudge
 from guard.judges.protocol import Judge
 from guard.language.claims import parts, yes_or_no
 from guard.language.figures import around_figures, conflict, figures, unmatched
@@ -20,8 +21,6 @@ from guard.language.words import specifics
 from guard.offline.evaluation.mentions import forms, mentions, resemblance, spelt_out
 from guard.offline.evaluation.offers import affirmed, guesses
 
-# Only a judge that hangs needs stopping.
-_DEADLINE_S = 600
 # These two were chosen on the fitting half of EVOUNA: python -m benchmarks.grading DATA --fitting-half
 _ENTAILS = 0.8
 _COMPATIBLE = 0.1
@@ -32,7 +31,7 @@ _JUDGED_FORMS = 2
 _DIRECT_WORDS = 3
 
 
-def grade(question: str, answer: str, gold: Sequence[str], judge: Judge) -> bool:
+def grade(question: str, answer: str, gold: Sequence[str], judge: Judge, meter: Meter | None = None) -> bool:
     """Whether the answer gives any one of `gold`. Raises ModelError if it needs the judge and that fails."""
     prompt, body = Prompt.of(question), without_markup(without_reasoning(answer))
     accepted = [form for text in gold for form in forms(text)]
@@ -42,7 +41,7 @@ def grade(question: str, answer: str, gold: Sequence[str], judge: Judge) -> bool
         return True
     if declines(Answer(text=answer), prompt):
         return False
-    cascade = Cascade(prompt.question, judge, Meter(_DEADLINE_S))
+    cascade = Cascade(prompt.question, MeteredJudge(judge, meter or Meter(SCORING_DEADLINE_S)))
     asked = cascade.question
     amounts = [form for form in accepted if len(form.figures) == 1 and len(around_figures(form.tokens)) <= 1]
     if amounts and is_derivation(answer, question):

@@ -5,7 +5,7 @@ from importlib.resources import files
 
 from jinja2 import Environment, StrictUndefined
 
-from guard._guard import Guard
+from guard.engine.assessor import Assessor
 from guard.language.controls import printable
 from guard.language.prompt import Prompt
 from guard.offline.evaluation import wording
@@ -20,14 +20,14 @@ _FEWEST_FORWARDED = 10
 _EXCERPT_CHARS = 200
 
 
-def report(name: str, guard: Guard, summary: Summary, outcomes: Sequence[Outcome], notes: Sequence[str]) -> str:
+def report(name: str, assessor: Assessor, summary: Summary, outcomes: Sequence[Outcome], notes: Sequence[str]) -> str:
     """`notes` are what a reader must know before trusting the figures."""
     scored = [(o.verdict.confidence, o) for o in outcomes if o.verdict.confidence is not None]
     confidences, correct = [value for value, _ in scored], [outcome.correct for _, outcome in scored]
     whole = error_by_coverage(confidences, correct) if scored else []
     curve = [point for point in whole if point.coverage * len(scored) >= min(_FEWEST_FORWARDED, len(scored))]
-    profile, threshold = guard.profile, _threshold(guard)
-    deployed = Scorer.of(guard.policy, profile, None, live_setup(guard.policy))
+    profile, threshold = assessor.profile, _threshold(assessor)
+    deployed = Scorer.of(assessor.policy, profile, None, live_setup(assessor.policy))
     holds = not deployed.mismatch and any(outcome.verdict.guarantee for outcome in outcomes)
     promised = profile.guarantee if profile and holds else None
     mistakes = sorted((pair for pair in scored if not pair[1].correct), key=lambda pair: -pair[0])[:_MISTAKES]
@@ -55,14 +55,14 @@ def report(name: str, guard: Guard, summary: Summary, outcomes: Sequence[Outcome
     )
 
 
-def _threshold(guard: Guard) -> float | None:
+def _threshold(assessor: Assessor) -> float | None:
     """The confidence below which every claim is withheld."""
     limits = [
         rule.when.confidence_below
-        for rule in guard.policy.rules
+        for rule in assessor.policy.rules
         if rule.then != "forward" and rule.when.model_dump(exclude_none=True).keys() == {"confidence_below"}
     ]
-    limits += [guard.profile.guarantee.threshold] if guard.profile and guard.profile.guarantee else []
+    limits += [assessor.profile.guarantee.threshold] if assessor.profile and assessor.profile.guarantee else []
     return max((limit for limit in limits if limit is not None), default=None)
 
 

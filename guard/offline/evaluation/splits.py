@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from guard.core.meter import SCORING_DEADLINE_S, Meter
 from guard.judges.cascade import Cascade
+from guard.judges.metered import MeteredJudge
 from guard.judges.protocol import Judge
 from guard.language.prompt import Prompt
 from guard.models.usable import cut_before_its_fact, usable_among
@@ -63,16 +64,16 @@ def split_of(record: ParaphrasedRecord, judge: Judge) -> RecordSplit | None:
     """None for a record without paraphrases."""
     if not record.paraphrases:
         return None
-    recording, meter = record.recording, Meter(SCORING_DEADLINE_S)
+    recording, metered = record.recording, MeteredJudge(judge, Meter(SCORING_DEADLINE_S))
     prompt = recording.prompt
     # Of a long prompt only the part that asks is compared, so the same goes for its paraphrases.
     asking = [Prompt.of(tidied(paraphrase)).question for paraphrase in record.paraphrases]
-    changed = changes(prompt.question, asking, Cascade("", judge, meter))
+    changed = changes(prompt.question, asking, Cascade("", metered))
     kept = [answers for answers, change in zip(record.reworded_answers, changed, strict=True) if not change]
     groups = [own for answers in (record.answers, *kept) if (own := usable_among(answers, recording.served))]
     found = None
     if len(groups) > 1 and max(map(len, groups)) > 1 and not cut_before_its_fact(recording.served, prompt):
-        found = split(Meanings.of(groups, prompt, Cascade(prompt.question, judge, meter)).labels)
+        found = split(Meanings.of(groups, prompt, Cascade(prompt.question, metered)).labels)
     return RecordSplit(found, len(changed), len(changed) - len(kept))
 
 

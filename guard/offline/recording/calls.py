@@ -8,7 +8,6 @@ from guard.core.answer import Answer, Completion
 from guard.core.meter import Deadline, Meter
 from guard.engine.pools import ThreadPool
 from guard.engine.recorded import independent_answers
-from guard.judges.protocol import Entailment, Judge, Pair
 from guard.models.chat import chat_model, source_of
 from guard.models.prices import with_cost
 from guard.models.providers import provider_of
@@ -88,8 +87,9 @@ class Calls:
                 raise route.failure(route.errors[-1] if route.errors else TimeoutError("; ".join(result.failures)))
         return [independent_answers(result, served) for result in drawn]
 
-    def metered(self, judge: Judge) -> Judge:
-        return _Metered(judge, self._meter(_PATIENCE_S))
+    def judging(self) -> Meter:
+        """A chat model that judges is paid for under the cap too."""
+        return self._meter(_PATIENCE_S)
 
     def _meter(self, seconds: float) -> Meter:
         self._meters.append(meter := Meter(seconds))
@@ -97,20 +97,3 @@ class Calls:
         if self._cancelled:
             meter.cancel()
         return meter
-
-
-@dataclass(frozen=True)
-class _Metered:
-    """A chat model that judges is paid for under the cap too."""
-
-    judge: Judge
-    meter: Meter
-
-    def load(self) -> None:
-        self.judge.load()
-
-    def likeness(self, first: str, second: str) -> float:
-        return self.judge.likeness(first, second)
-
-    def read(self, pairs: Sequence[Pair], meter: Meter) -> list[Entailment]:
-        return self.judge.read(pairs, self.meter)

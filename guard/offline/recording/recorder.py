@@ -59,7 +59,7 @@ def _label(question: Question, answer: Answer, settings: Settings, own: Route, c
         return False
     asked = Prompt.of(own.params["messages"]).request
     if not settings.grader:
-        return grade(asked, answer.shown, question.gold, calls.metered(judge_for(settings.judge)))
+        return grade(asked, answer.shown, question.gold, judge_for(settings.judge), calls.judging())
     # Like a panelist, a grader of the same provider is looked for behind the same server.
     params = panel_params(
         Panelist(model=settings.grader), own.source, grading_messages(asked, answer.shown, question.gold)

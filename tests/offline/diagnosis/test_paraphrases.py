@@ -3,6 +3,7 @@ import pytest
 from guard import Answer, Policy
 from guard.core.meter import Meter
 from guard.judges.cascade import Cascade
+from guard.judges.metered import MeteredJudge
 from guard.judges.registry import judge_for
 from guard.offline.diagnosis.fidelity import changes
 from guard.offline.diagnosis.paraphrases import paraphrases_in, reframings
@@ -40,7 +41,7 @@ def test_a_list_is_read_in_any_usual_form(reply):
     ],
 )
 def test_a_paraphrase_is_kept_only_if_it_asks_the_same(question, paraphrase, change):
-    (found,) = changes(question, [paraphrase], Cascade("", judge_for(Policy().judge), Meter(600)))
+    (found,) = changes(question, [paraphrase], Cascade("", MeteredJudge(judge_for(Policy().judge), Meter(600))))
     assert found is None if change is None else change in (found or "")
 
 

@@ -1,9 +1,7 @@
-"""The fitted models for single sentences. `make fit` writes their values."""
+"""A fitted logistic model, as plain data."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache
-from importlib.resources import files
-from math import expm1, log1p, prod
+from math import prod
 from statistics import fmean
 
 from pydantic import BaseModel, ConfigDict
@@ -32,22 +30,4 @@ def term(name: str, features: Mapping[str, float]) -> float:
 def with_passage_means(sentences: Sequence[Mapping[str, float]]) -> list[dict[str, float]]:
     """A model that invents one sentence tends to invent its neighbours, so each is read beside the whole."""
     means = {f"passage_{name}": fmean(own[name] for own in sentences) for first in sentences[:1] for name in first}
-    if "passage_lacking_count" in means:
-        means["passage_lacking_total"] = log1p(sum(expm1(own["lacking_count"]) for own in sentences))
     return [{**own, **means} for own in sentences]
-
-
-class SentenceModels(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
-    true: Linear
-    """That a sentence is true, from the samples."""
-    unsupported: Linear
-    """That it does not follow from the context."""
-    conflicting: Linear
-    """That the context says otherwise."""
-
-
-@cache
-def sentence_models() -> SentenceModels:
-    return SentenceModels.model_validate_json((files(__package__) / "sentences.json").read_bytes())

@@ -1,4 +1,4 @@
-"""The shipped weights that turn an answer's signals into confidence. `make fit` writes their values."""
+"""The fitted weights that turn what the samples say into confidence. `make fit` writes their values."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -6,11 +6,8 @@ from importlib.resources import files
 
 from pydantic import BaseModel, ConfigDict, NonNegativeFloat
 
+from guard.core.linear import Linear
 from guard.core.odds import logit, sigmoid
-
-_UNSUPPORTED = 1 / 3
-UNDISPUTED = 0.6
-"""The least that an answer gets when every sample agrees with it, however it hedges: `balanced` leaves it alone."""
 
 
 class _Weights(BaseModel):
@@ -34,18 +31,14 @@ class _Weights(BaseModel):
 
 
 class Blend(_Weights):
-    """logit(confidence) = prior + trust(n) * (offset + Σ ±weight * signal) - verbal * hedging."""
+    """logit(confidence) = prior + trust(n) * (offset + Σ ±weight * signal)."""
 
     prior: float
     verbal: NonNegativeFloat
+    """What the `hedges` step takes off the log-odds for each unit of `hedging`."""
 
     def confidence(self, signals: Mapping[str, float], samples: int) -> float:
-        chance = sigmoid(self.prior + self._shift(signals, samples) - self.verbal * signals["hedging"])
-        # The fit is mild where labels are noisy, but an answer is no likelier than its samples allow.
-        chance = min(chance, signals["consistency"] + 1 / (samples + 2))
-        # Nor is it likely merely because the judge sees no contradiction, when no sample says anything like it.
-        chance = min(chance, _UNSUPPORTED + max(signals["overlap"], signals["entailment"]))
-        return max(chance, UNDISPUTED) if signals["agreement"] == 1 else chance
+        return sigmoid(self.prior + self._shift(signals, samples))
 
     def unanimous(self, samples: int) -> float:
         """The confidence of a typical answer when this many samples all agree."""
@@ -60,8 +53,7 @@ class PanelBlend(_Weights):
     own: NonNegativeFloat
 
     def confidence(self, alone: float, signals: Mapping[str, float], answers: int) -> float:
-        chance = sigmoid(self.prior + self.own * logit(alone) + self._shift(signals, answers))
-        return max(chance, alone) if signals["panel_agreement"] == 1 else chance
+        return sigmoid(self.prior + self.own * logit(alone) + self._shift(signals, answers))
 
 
 class Blends(BaseModel):
@@ -72,7 +64,16 @@ class Blends(BaseModel):
     """For a result that is a whole sentence, whose samples differ in detail even when it is right."""
     panel: PanelBlend
 
+    def for_answer(self, wordy: bool) -> Blend:
+        return self.sentence if wordy else self.short
+
 
 @cache
 def shipped_blends() -> Blends:
     return Blends.model_validate_json((files(__package__) / "weights.json").read_bytes())
+
+
+@cache
+def sentence_model() -> Linear:
+    """That one sentence of a long answer is true."""
+    return Linear.model_validate_json((files(__package__) / "claims.json").read_bytes())

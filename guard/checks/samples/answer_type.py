@@ -1,8 +1,10 @@
 """Whether the answer is of the sort that was asked for. Samples can all agree on one that is not."""
 
 import re
+from collections.abc import Sequence
 
-from guard.checks.evidence import Evidence
+from guard.checks.protocol import Evidence
+from guard.core.claim import Claim
 from guard.language.figures import figures
 from guard.language.result import wants_figure
 from guard.language.words import content_words
@@ -19,12 +21,12 @@ _MAY_BE_BRIEF = re.compile(
 _DENIALS = content_words("no not none unknown")
 
 
-def fit_to_question(evidence: Evidence) -> dict[str, float]:
+def answer_type(claims: Sequence[Claim], evidence: Evidence) -> dict[str, float]:
     """misfit: no figure where one is asked for, no whole name, or a stub. denial: it rejects the premise."""
-    if evidence.outline.form != "result":
+    if evidence.form != "result":
         return {"misfit": 0.0, "denial": 0.0}
     question = evidence.prompt.question.lower()
-    answer = " ".join(claim.text for claim in evidence.outline.claims) or evidence.served.text
+    answer = " ".join(claim.text for claim in claims) or evidence.answer.text
     if wants_figure(question):
         misfit = not figures(answer)
     else:

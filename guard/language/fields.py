@@ -1,11 +1,17 @@
-"""Pairing each part of one JSON value with its counterpart in another. Key order means nothing."""
+"""The values of JSON and of tool calls, each paired with its counterpart in another answer. Key order is ignored."""
 
 import json
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias
 
+from guard.core.answer import Answer
+from guard.core.claim import Claim
+from guard.language.markup import json_of
 from guard.language.words import word_overlap
+
+Calls: TypeAlias = list[tuple[str, Any]]
+"""Each tool's name and arguments. A JSON answer is one call without a name."""
 
 MISSING: Any = object()
 # Deeper values are compared whole, and longer lists item by item in order, which bounds the work.
@@ -21,6 +27,34 @@ class Leaf(NamedTuple):
     """The counterpart, or MISSING."""
     role: Literal["value", "item", "length", "keys"] = "value"
     """An item is a word or phrase in a list, such as a tag. A container's own pointer stands for its length or keys."""
+
+
+def calls_of(answer: Answer) -> Calls:
+    """Empty for an answer in prose."""
+    if answer.tool_calls:
+        parsed = [(call, json_of(call.arguments.strip() or "{}")) for call in answer.tool_calls]
+        return [(call.name, call.arguments if value is None else value) for call, value in parsed]
+    value = json_of(answer.text)
+    return [] if value is None else [("", value)]
+
+
+def value_claims(calls: Calls) -> tuple[Claim, ...]:
+    """One for each value that holds no others. A call without arguments is one claim, with the empty pointer."""
+    found = ((tool, leaf) for tool, value in calls for leaf in leaves(value, MISSING) if leaf.role in {"value", "item"})
+    return tuple(
+        Claim(_stated(leaf.pointer[1:] or tool, leaf.value), pointer=leaf.pointer, value=leaf.value, tool=tool or None)
+        for tool, leaf in found
+    )
+
+
+def with_parents(pointer: str) -> list[str]:
+    """The pointers of a value and of the containers that hold it, the whole answer aside."""
+    parts = pointer.split("/")
+    return ["/".join(parts[:size]) for size in range(2, len(parts) + 1)]
+
+
+def _stated(key: str, value: Any) -> str:
+    return f"{key}: {value if isinstance(value, str) else canonical(value)}"
 
 
 def canonical(value: Any) -> str:

@@ -1,0 +1,100 @@
+"""The samples check: whether further answers of the same model say the same."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from guard.checks.protocol import Evidence, Report
+from guard.checks.samples.agreement import agreement_of
+from guard.checks.samples.answer_type import answer_type
+from guard.checks.samples.claims import mean_confidence, most_disputed, sentence_scores, standing_of
+from guard.checks.samples.comparison import Comparison
+from guard.checks.samples.entropy import entropies, meanings_of
+from guard.checks.samples.estimators import estimators, grounding
+from guard.checks.samples.prose import ProseComparison
+from guard.checks.samples.sentences import SentenceComparison
+from guard.checks.samples.structure import StructureComparison
+from guard.checks.samples.traits import traits
+from guard.checks.samples.weights import shipped_blends
+from guard.core.answer import Answer
+from guard.core.claim import Claim, ClaimScore
+from guard.core.verdict import Meaning
+from guard.judges.cascade import Cascade
+from guard.language.outline import BY_SENTENCE
+
+
+@dataclass(frozen=True)
+class SamplesReport(Report):
+    count: int = 0
+    """How many samples bear on the answer."""
+    confidence: float | None = None
+    """In the answer as a whole, by the samples alone."""
+    most_disputed: float = 0.0
+    """The largest share of the samples that contradict one sentence."""
+    fields: Mapping[str, float] = field(default_factory=dict)
+    meanings: tuple[Meaning, ...] = ()
+
+
+@dataclass(frozen=True)
+class SamplesCheck:
+    requested: Collection[str] = ()
+    """The estimators to work out besides."""
+    clusters: bool = True
+    """Group the samples by meaning, for semantic entropy. Confidence does not rest on that, so fitting does without."""
+
+    def __call__(self, claims: Sequence[Claim], evidence: Evidence) -> SamplesReport:
+        comparison, report = set_against(evidence.samples, claims, evidence)
+        groups = comparison.groups() if self.clusters and report.count else []
+        signals = {**report.signals, **entropies(groups), **estimators(self.requested, comparison, evidence)}
+        if "grounding" in self.requested and evidence.blank:
+            blanked = _compare(evidence.blank, claims, evidence).matches
+            signals |= grounding(comparison.matches, blanked, evidence.samples_wanted)
+        return replace(report, signals=signals, meanings=meanings_of(groups))
+
+
+def set_against(
+    answers: Sequence[Answer], claims: Sequence[Claim], evidence: Evidence, elaboration: bool = True
+) -> tuple[Comparison, SamplesReport]:
+    """`elaboration` also judges the sentences around the one that answers the question."""
+    comparison = _compare(answers, claims, evidence)
+    count = len(comparison.matches)
+    signals = agreement_of(comparison.matches) | traits(evidence, comparison.wordy) | answer_type(claims, evidence)
+    sentences = comparison if isinstance(comparison, SentenceComparison) else None
+    if elaboration and evidence.form == "result" and len(claims) > 1:
+        sentences = _by_sentence(answers, claims, evidence)
+
+    scores = sentence_scores(sentences, evidence.form) if sentences and count else []
+    if not count:
+        confidence = None
+    elif evidence.form in BY_SENTENCE:
+        confidence = mean_confidence(scores, evidence.form, count)
+    else:
+        confidence = shipped_blends().for_answer(comparison.wordy).confidence(signals, count)
+    if isinstance(comparison, StructureComparison):
+        scores = comparison.scores(claims)
+    elif count and not sentences:
+        standing = standing_of(signals["agreement"], 1 - signals["consistency"] - signals["refusal_rate"])
+        scores = [ClaimScore(claim, standing, confidence) for claim in claims]
+    return comparison, SamplesReport(
+        scores,
+        signals,
+        comparison.gaps,
+        count,
+        confidence,
+        most_disputed=most_disputed(sentences) if sentences else 0.0,
+        fields=comparison.fields if isinstance(comparison, StructureComparison) else {},
+    )
+
+
+def _compare(answers: Sequence[Answer], claims: Sequence[Claim], evidence: Evidence) -> Comparison:
+    prompt, served = evidence.prompt, evidence.answer
+    if evidence.form == "structure":
+        return StructureComparison(prompt, served, answers, Cascade("", evidence.judge))
+    if evidence.form in BY_SENTENCE:
+        return _by_sentence(answers, claims, evidence)
+    cascade = Cascade(prompt.question, evidence.judge)
+    return ProseComparison(prompt, served, answers, cascade, evidence.form == "derivation")
+
+
+def _by_sentence(answers: Sequence[Answer], claims: Sequence[Claim], evidence: Evidence) -> SentenceComparison:
+    # A sentence of a paragraph is no answer to the question, so the judge reads it alone.
+    return SentenceComparison(evidence.prompt, evidence.answer, claims, answers, Cascade("", evidence.judge))

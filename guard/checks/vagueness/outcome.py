@@ -1,0 +1,71 @@
+"""When the probe is worth its price, and what the prompt's score and the probe together say of a request."""
+
+from dataclasses import dataclass
+
+from guard.checks.vagueness.asking import question_about
+from guard.checks.vagueness.probe import ProbeResult
+from guard.checks.vagueness.score import PLAIN, Vagueness
+from guard.core.findings import Findings
+from guard.core.verdict import Missing
+from guard.policy.schema import Policy
+
+# Samples that fall into a few clusters may be answering different questions. Many clusters are guesses.
+_MOST_CLUSTERS = 3
+_DOUBTFUL = 0.55
+_NOTES = {
+    "differ": "The request has readings that lead to different answers.",
+    "scatter": "The model's answers scatter even when the request is made precise.",
+    "failed": "The request may be underspecified, and the probe gave no usable reply.",
+}
+
+
+@dataclass(frozen=True)
+class Underspecification:
+    vague: Vagueness
+    score_decides: bool = True
+    """False where only the probe may have the user asked."""
+    probed: ProbeResult | None = None
+
+    @property
+    def outcome(self) -> str | None:
+        """A probe that only the samples' scatter asked for costs nothing by failing, since the samples have spoken."""
+        found = self.probed.outcome if self.probed else None
+        return None if found == "failed" and self.score_decides else found
+
+    @property
+    def signals(self) -> dict[str, float | None]:
+        """Rules read `readings_differ` in place of the score wherever that key is present, even if it is null."""
+        score: dict[str, float | None] = {"underspecified": self.vague.score}
+        if self.outcome not in {None, "failed"}:
+            return score | {"readings_differ": float(self.outcome == "differ")}
+        return score if self.score_decides else score | {"readings_differ": None}
+
+    @property
+    def note(self) -> str | None:
+        return _NOTES.get(self.outcome or "")
+
+    def question(self) -> tuple[str | None, tuple[Missing, ...], tuple[str, ...]]:
+        """What to ask the user, what that asks for, and the readings on offer."""
+        question, missing = question_about(self.vague.gap) if self.vague.score >= PLAIN else (None, ())
+        if self.probed and self.outcome == "differ":
+            return self.probed.question, missing, self.probed.readings
+        return question, () if self.outcome == "agree" else missing, ()
+
+
+def lowest_limit(policy: Policy) -> float | None:
+    """None when no rule reads the score."""
+    limits = (rule.when.underspecified_above for rule in policy.rules)
+    return min((limit for limit in limits if limit is not None), default=None)
+
+
+def is_suspect(vague: Vagueness, policy: Policy) -> bool:
+    """The score alone is worth a probe."""
+    limit = lowest_limit(policy)
+    return limit is not None and vague.score > min(limit, policy.probe.above)
+
+
+def scatter_is_suspect(vague: Vagueness, findings: Findings) -> bool:
+    shared = sum(meaning.count > 1 for meaning in findings.meanings)
+    doubtful = findings.confidence is not None and findings.confidence < _DOUBTFUL
+    split = shared > 1 and len(findings.meanings) <= _MOST_CLUSTERS
+    return vague.possible and doubtful and (split or (findings.signals.get("refusal_rate") or 0) >= 0.5)

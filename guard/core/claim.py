@@ -1,0 +1,40 @@
+"""One thing that an answer asserts, and what a check says of it."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeAlias, get_args
+
+Standing: TypeAlias = Literal["confirmed", "disputed", "unconfirmed"]
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A sentence, list item or table row of an answer; or one value of its JSON or of a tool call."""
+
+    text: str
+    """A sentence without its markup, citations and hedges. A value reads "key: value"."""
+    start: int = 0
+    end: int = 0
+    """Where a sentence stands in the answer's text."""
+    specific: bool = False
+    """The sentence brings a name or a number that the prompt did not."""
+    pointer: str | None = None
+    """A value's JSON Pointer. None for a sentence."""
+    value: Any = field(default=None, compare=False)
+    tool: str | None = None
+    """The tool that the value is an argument of."""
+
+
+@dataclass(frozen=True)
+class ClaimScore:
+    """What one check says of one claim."""
+
+    claim: Claim
+    standing: Standing
+    confidence: float | None = None
+    """The chance that the claim is true, by this check's evidence alone."""
+
+    def __post_init__(self) -> None:
+        if self.standing not in get_args(Standing):
+            raise ValueError(f"A standing is one of {', '.join(get_args(Standing))}, not {self.standing!r}.")
+        if self.confidence is not None and not 0 <= self.confidence <= 1:
+            raise ValueError(f"A confidence is from 0 to 1, not {self.confidence!r}.")

@@ -1,0 +1,96 @@
+"""What stays the same from request to request. It sets each one up for the loop, and reports the verdict."""
+
+import random
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from guard.checks.protocol import Check
+from guard.core.answer import Answer
+from guard.core.log import log_verdict, logger, warn_once
+from guard.core.meter import SCORING_DEADLINE_S, Meter
+from guard.core.verdict import Reply, Verdict
+from guard.engine.case import Case
+from guard.engine.loop import advance, assess
+from guard.engine.recorded import Recording, first
+from guard.engine.script import current_script
+from guard.judges.metered import MeteredJudge
+from guard.judges.protocol import Judge, name_of
+from guard.language.prompt import Prompt
+from guard.models.blank import blank_count
+from guard.models.draws import Draw, Drawn
+from guard.models.params import continues_stored, tool_names, wants_structure
+from guard.models.providers import provider_of
+from guard.models.source import Source
+from guard.policy.schema import Policy
+from guard.scoring.profile import Profile, Setup
+from guard.scoring.scorer import Scorer, live_setup
+
+
+@dataclass(frozen=True)
+class Assessor:
+    policy: Policy
+    profile: Profile | None
+    judge: Judge
+    checks: Mapping[str, Check] = field(default_factory=dict)
+    on_verdict: Callable[[Verdict], object] | None = None
+
+    def live(self, prompt: Prompt, source: Source[Any]) -> Case:
+        case = self._case(prompt, source.model, live_setup(self.policy), self.policy.sampling.deadline_s)
+        return replace(
+            case,
+            can_probe=self._can_probe(source.model or ""),
+            live=True,
+            tools=tool_names(source.params),
+            hidden_history=continues_stored(source.params),
+            structured=wants_structure(source.params),
+            skipped=source.skipped or (None if case.script else self._reason_to_skip(source)),
+        )
+
+    def recorded(self, recording: Recording, as_live: bool) -> tuple[Case, Drawn]:
+        drawn, setup = recording.drawn(self.policy.sampling if as_live else None)
+        if not recording.blank:  # Those that the policy would have drawn are missing.
+            drawn = replace(drawn, blank=Drawn(asked=blank_count(self.policy.wanted_signals, recording.prompt)))
+        case = self._case(recording.prompt, recording.model, setup, SCORING_DEADLINE_S)
+        return replace(case, can_probe=recording.model is not None and self._can_probe(recording.model)), drawn
+
+    def replay(self, recording: Recording, as_live: bool) -> Verdict:
+        """The loop's third driver: it answers each request for samples from a recording."""
+        case, drawn = self.recorded(recording, as_live)
+        case.meter.start()
+        loop = assess(case, recording.served)
+        step = advance(loop, None)
+        while not isinstance(step, Reply):
+            step = advance(loop, first(drawn, step.total) if as_live and isinstance(step, Draw) else drawn)
+        self.report(case, recording.served, step.verdict)
+        return step.verdict
+
+    def report(self, case: Case, served: Answer, verdict: Verdict) -> None:
+        text = {"question": case.prompt.request, "answer": served.shown} if self.policy.log_text else {}
+        log_verdict(verdict, **text)
+        if self.on_verdict:
+            try:
+                self.on_verdict(verdict)
+            except Exception as error:
+                # A broken metrics hook must not cost the user a good answer.
+                logger().error("on_verdict_failed", error=repr(error))
+
+    def _case(self, prompt: Prompt, model: str | None, setup: Setup, seconds: float) -> Case:
+        scorer, meter = Scorer.of(self.policy, self.profile, model, setup, name_of(self.judge)), Meter(seconds)
+        if scorer.mismatch:
+            warn_once("profile_mismatch", scorer.mismatch)
+        judge, early = MeteredJudge(self.judge, meter), bool(setup.early_stop)
+        return Case(prompt, self.policy, judge, meter, scorer, early, self.checks, script=current_script())
+
+    def _can_probe(self, model: str) -> bool:
+        """An embedded model is too small to list readings, unless the policy names it for that."""
+        return self.policy.probe.enabled and bool(self.policy.probe.model or provider_of(model) != "local")
+
+    def _reason_to_skip(self, source: Source[Any]) -> str | None:
+        policy = self.policy
+        # The system's generator, since an app that seeds `random` would always skip the same requests.
+        if random.SystemRandom().random() >= policy.assess_fraction:
+            return "The request fell outside the policy's assess_fraction."
+        if policy.repeats_requests and source.runs_provider_tools and not policy.sampling.repeat_provider_tools:
+            return "The provider runs tools for this request, so it was not repeated."
+        return None

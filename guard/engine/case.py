@@ -1,0 +1,41 @@
+"""One request under one policy: all that the loop is given."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from guard.checks.protocol import Check
+from guard.core.meter import Meter
+from guard.engine.rounds import rounds
+from guard.engine.script import Script
+from guard.judges.metered import MeteredJudge
+from guard.language.prompt import Prompt
+from guard.policy.schema import Policy
+from guard.scoring.scorer import Scorer
+
+
+@dataclass(frozen=True)
+class Case:
+    prompt: Prompt
+    policy: Policy
+    judge: MeteredJudge
+    meter: Meter
+    scorer: Scorer
+    stops_early: bool
+    checks: Mapping[str, Check] = field(default_factory=dict)
+    """The user's own, by name."""
+    can_probe: bool = False
+    """The probe's model could list readings, so the prompt's own score does not decide."""
+    live: bool = False
+    """Models can be asked; the samples are not recorded ones."""
+    tools: tuple[str, ...] = ()
+    hidden_history: bool = False
+    """The provider holds earlier turns or a prompt, which may supply whatever the request lacks."""
+    structured: bool = False
+    """The caller will parse the reply, so no prose may be written into it."""
+    skipped: str | None = None
+    """Why the request is not assessed, if that is on purpose."""
+    script: Script | None = None
+
+    @property
+    def rounds(self) -> tuple[int, ...]:
+        return rounds(self.policy.sampling.max_samples, self.stops_early, self.prompt)

@@ -1,0 +1,55 @@
+"""Running the checks on one answer's claims."""
+
+from dataclasses import dataclass, replace
+
+from guard.checks.custom import run_custom
+from guard.checks.documents.check import documents
+from guard.checks.hedges import HedgesCheck
+from guard.checks.panel import panel
+from guard.checks.protocol import Evidence, Report
+from guard.checks.samples.check import SamplesCheck
+from guard.core.answer import Answer
+from guard.core.errors import ModelError
+from guard.engine.case import Case
+from guard.language.outline import Outline
+from guard.models.usable import Usable
+from guard.scoring.reports import Reports
+
+
+@dataclass(frozen=True)
+class Checked:
+    reports: Reports
+    found: Usable
+    """The samples that they rest on."""
+    error: str | None = None
+    """Why the judge failed. The built-in checks lean on it, so then none of them counts."""
+
+
+class Checking:
+    """The checks that need no samples run once, and the others after each round."""
+
+    def __init__(self, case: Case, answer: Answer, outline: Outline, clusters: bool = True) -> None:
+        wanted = bool(case.policy.sampling.max_samples)
+        self.evidence = Evidence(case.prompt, answer, outline.form, case.judge, case.meter.deadline, wanted)
+        self._outline, self._checks = outline, case.checks
+        self._samples = SamplesCheck(case.scorer.requested, clusters)
+        self._hedges = HedgesCheck(case.scorer.lookup)(outline.claims, self.evidence)
+        self._documents: Report | None = None
+        self._custom: dict[str, Report] = {}
+
+    def run(self, found: Usable) -> Checked:
+        claims, wanted = self._outline.claims, self.evidence.samples_wanted or bool(found.samples or found.losses)
+        sampled = replace(
+            self.evidence, samples_wanted=wanted, samples=found.samples, panel=found.panel, blank=found.blank
+        )
+        for name, check in self._checks.items():
+            if (again := getattr(check, "needs_samples", False)) or name not in self._custom:
+                self._custom[name] = run_custom(name, check, claims, sampled if again else self.evidence)
+        reports = Reports(self._outline, wanted, custom=dict(self._custom))
+        try:
+            self._documents = self._documents or documents(claims, self.evidence)
+            own, theirs = self._samples(claims, sampled), panel(claims, sampled)
+        except ModelError as error:
+            return Checked(reports, found, str(error))
+        reports = replace(reports, hedges=self._hedges, documents=self._documents, samples=own, panel=theirs)
+        return Checked(reports, found)

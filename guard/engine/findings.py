@@ -1,0 +1,85 @@
+"""From the checks' reports to the findings that the rules read."""
+
+from dataclasses import replace
+from functools import partial
+
+from guard.checks.custom import FailedReport
+from guard.checks.vagueness.outcome import Underspecification
+from guard.core.findings import Findings
+from guard.core.verdict import Status
+from guard.engine.case import Case
+from guard.engine.checking import Checked
+from guard.engine.reasons import as_sentence, reason_for
+from guard.scoring.claims import fields_of, spans_of
+from guard.scoring.custom import after_custom_checks
+from guard.scoring.estimate import Estimate, shipped_estimate
+from guard.scoring.steps import at_most
+
+# Below every preset's threshold: the model was just seen not to know.
+_IF_READINGS_SCATTER = 0.25
+
+
+def findings_of(
+    case: Case, checked: Checked, request: Underspecification, margin: float
+) -> tuple[Findings, tuple[float, float] | None]:
+    """With the bounds within which the samples that are left, whose `margin` is given, could move the confidence."""
+    reports, scorer = checked.reports, case.scorer
+    if request.probed and request.outcome == "scatter" and reports.outline.form == "open":
+        # Advice differs from one answer to the next without being wrong.
+        request = replace(request, probed=replace(request.probed, outcome="agree"))
+    built_in = Estimate({}, 0, "facts")
+    if not checked.error:
+        built_in = scorer.apply(shipped_estimate(reports), reports.samples_wanted, margin)
+    estimate = after_custom_checks(built_in, reports, may_raise=scorer.profile is None)
+    if request.outcome == "scatter":
+        estimate = estimate.overruled("readings_scatter", partial(at_most, limit=_IF_READINGS_SCATTER))
+
+    gaps, error = _gaps(checked), _error(checked)
+    whole = not (gaps or error or request.outcome == "failed")
+    status: Status = "unassessed" if estimate.confidence is None else "ok" if whole else "degraded"
+    signals = {**estimate.signals, **{key: v for own in reports.custom.values() for key, v in own.signals.items()}}
+    spans = spans_of(reports, built_in.confidence, bool(case.prompt.context) and not checked.error)
+    reason = reason_for(checked, estimate, spans, gaps) if estimate.confidence is not None or not error else error
+    findings = Findings(
+        status=status,
+        confidence=estimate.confidence,
+        trace=estimate.trace,
+        calibrated=estimate.calibrated,
+        guarantee=scorer.promise(estimate) if status == "ok" else None,
+        reason=" ".join(filter(None, [reason, scorer.mismatch, request.note])),
+        error=error,
+        semantic_entropy=signals.pop("semantic_entropy", None),
+        meanings=reports.samples.meanings,
+        verbal_confidence=signals.pop("verbal_confidence", None),
+        markers=reports.hedges.markers,
+        signals=signals,
+        spans=spans,
+        fields=fields_of(reports),
+        samples_used=checked.found.received,
+    )
+    return with_question(findings, request), estimate.bounds
+
+
+def with_question(findings: Findings, request: Underspecification) -> Findings:
+    question, missing, readings = request.question()
+    signals = {**findings.signals, **request.signals}
+    return replace(findings, signals=signals, clarification=question, missing=missing, readings=readings)
+
+
+def _gaps(checked: Checked) -> list[str]:
+    reports, unread = checked.reports, checked.reports.outline.unread_from
+    by_claim = reports.outline.judged_by_sentence or reports.documents.scores or reports.custom
+    rest = [f"the answer was not checked from character {unread:,} on"] if unread and by_claim else []
+    custom = [gap for report in reports.custom.values() for gap in report.gaps]
+    return [*checked.found.gaps, *reports.samples.gaps, *rest, *reports.documents.gaps, *custom]
+
+
+def _error(checked: Checked) -> str | None:
+    """Why evidence that was due is missing altogether. If nothing else gives a confidence, `on_error` decides."""
+    reports = checked.reports
+    if checked.error:
+        return checked.error
+    if (reports.samples_wanted and not reports.samples.count) or (checked.found.gaps and not reports.count):
+        return f"No sample could be used: {checked.found.why_none}."
+    failed = [report.gaps[0] for report in reports.custom.values() if isinstance(report, FailedReport)]
+    return as_sentence(failed[0]) if failed else None

@@ -1,0 +1,49 @@
+"""From the decision to the reply, and to the verdict, which is built here and nowhere else."""
+
+from dataclasses import replace
+
+from guard.core.answer import Answer
+from guard.core.findings import Findings
+from guard.core.verdict import Action, Reply, Verdict
+from guard.engine.case import Case
+from guard.language.markup import json_of
+from guard.policy.decision import Decision
+from guard.policy.editing import edited
+from guard.policy.messages import MESSAGES, caveat_for
+from guard.policy.schema import Rule
+
+
+def reply_for(case: Case, served: Answer, findings: Findings, decision: Decision) -> Reply:
+    rule, observing = decision.rule, case.policy.mode == "observe"
+    if rule.then != "clarify":
+        findings = replace(findings, clarification=None, readings=())
+    elif rule.when.underspecified_above is not None and not findings.readings:
+        findings = replace(findings, reason=f"The request leaves something out. {findings.reason}")
+
+    action: Action = "forward" if observing else rule.then
+    parsed = case.structured or served.tool_calls or json_of(served.text) is not None
+    kept = edited(served.text, findings, rule) if rule.sentences and not (observing or parsed) else served.text
+    if action == "forward" and kept is not None:
+        text = _with_caveat(kept, rule, findings) if not (observing or parsed) else kept
+        withheld = served.text if rule.sentences == "remove" and kept != served.text else None
+    else:
+        action = "abstain" if action == "forward" else action  # Every sentence was removed.
+        text, withheld = rule.message or findings.clarification or MESSAGES[action], served.shown
+        findings = replace(findings, clarification=text if action == "clarify" else None)
+
+    verdict = Verdict(
+        **vars(findings),
+        action=action,
+        would=rule.then if observing else None,
+        rule=decision.name,
+        cost=case.meter.cost(),
+        withheld=withheld,
+        reveal_withheld=case.policy.reveal_withheld,
+    )
+    if action == "forward":
+        return Reply(text, verdict, tool_calls=served.tool_calls, original=served.text)
+    return Reply("" if case.structured else text, verdict, text if case.structured else None, original=served.text)
+
+
+def _with_caveat(text: str, rule: Rule, findings: Findings) -> str:
+    return f"{text}\n\n{caveat_for(rule, findings)}" if rule.caveat else text

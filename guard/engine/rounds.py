@@ -1,0 +1,25 @@
+"""How many samples each round draws, and how much those that are left could change."""
+
+import math
+import re
+
+from guard.language.prompt import Prompt
+from guard.language.result import wants_figure
+
+# Chosen on the fitting half of the recordings, as what keeps most decisions of all ten samples for under four.
+_ROUNDS = (2, 4, 7, 10, 20, 50)
+# Models guess numbers, and what an image shows, more often than names. Two that agree would seldom settle it.
+_ROUNDS_FOR_A_GUESS = (3, 7, 10, 20, 50)
+_SUM = re.compile(r"\d ?(?:[+*/x×÷]|plus|minus|times|divided by) ?\d")
+
+
+def rounds(max_samples: int, early_stop: bool, prompt: Prompt) -> tuple[int, ...]:
+    """The count of samples after each round. A round costs one more wait for the provider, so there are few."""
+    guessed = wants_figure(prompt.question) or _SUM.search(prompt.question) or prompt.shows_image
+    counts = _ROUNDS_FOR_A_GUESS if guessed else _ROUNDS
+    return (*(count for count in counts if early_stop and count < max_samples - 1), max_samples)
+
+
+def margin(compared: int, left: int) -> float:
+    """How far a mean over these samples may lie from the mean over all: its standard error, for a spread of 1."""
+    return math.sqrt(1 / compared - 1 / (compared + left)) if compared else math.inf

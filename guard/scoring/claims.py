@@ -1,0 +1,63 @@
+"""Each claim's own result, from all that the checks said of it: the verdict's `spans` and `fields`."""
+
+from collections import defaultdict
+
+from guard.core.claim import Claim, ClaimScore, Standing
+from guard.core.verdict import Span
+from guard.language.fields import with_parents
+from guard.scoring.custom import all_scores, claim_confidence, disputed
+from guard.scoring.reports import Reports
+from guard.scoring.steps import Confidence, at_most
+
+
+def spans_of(reports: Reports, whole: Confidence, has_context: bool) -> tuple[Span, ...]:
+    """`whole` is the answer's confidence, which its sentences share unless each was judged by itself."""
+    outline, custom, standings = reports.outline, _custom_scores(reports), _standings(reports)
+    if not (outline.judged_by_sentence or has_context or custom):
+        return ()
+    if outline.judged_by_sentence:
+        confidences = {score.claim: score.confidence for score in reports.samples.scores}
+    else:
+        confidences = dict.fromkeys(outline.claims, whole if reports.count else None)
+    supports = {score.claim: score.confidence for score in reports.documents.scores}
+    spans = {
+        (claim.start, claim.end): Span(
+            start=claim.start,
+            end=claim.end,
+            confidence=claim_confidence(confidences.get(claim), custom[claim], standings.get(claim) == "disputed"),
+            support=supports.get(claim),
+            standing=standings.get(claim),
+        )
+        for claim in outline.claims
+    }
+    return tuple(spans.get((start, end)) or Span(start=start, end=end) for start, end in outline.sentences)
+
+
+def fields_of(reports: Reports) -> dict[str, float]:
+    """A value that the panel speaks to is the mean of both readings. A container has the lowest of its values."""
+    own, theirs = reports.samples.fields, reports.panel.fields
+    fields = {**theirs} | {pointer: (value + theirs.get(pointer, value)) / 2 for pointer, value in own.items()}
+    against = disputed(reports)
+    for claim, scores in _custom_scores(reports).items():
+        # Several calls can share a pointer, so a confirmation of one says nothing of the pointer as a whole.
+        shared = sum(other.pointer == claim.pointer for other in reports.outline.claims) > 1
+        found = claim_confidence(fields.get(claim.pointer or ""), scores, shared or claim in against)
+        if claim.pointer and found is not None:
+            fields[claim.pointer] = found
+            fields |= {parent: at_most(fields.get(parent), found) or 0.0 for parent in with_parents(claim.pointer)}
+    return fields
+
+
+def _standings(reports: Reports) -> dict[Claim, Standing]:
+    """A dispute outranks a confirmation, which outranks silence."""
+    ranks = ("unconfirmed", "confirmed", "disputed")
+    ranked = sorted(all_scores(reports), key=lambda score: ranks.index(score.standing))
+    return {score.claim: score.standing for score in ranked}
+
+
+def _custom_scores(reports: Reports) -> dict[Claim, list[ClaimScore]]:
+    found = defaultdict(list)
+    for report in reports.custom.values():
+        for score in report.scores:
+            found[score.claim].append(score)
+    return found

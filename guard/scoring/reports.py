@@ -1,0 +1,32 @@
+"""What all the checks said of one answer."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from guard.checks.hedges import HedgesReport
+from guard.checks.protocol import Report
+from guard.checks.samples.check import SamplesReport
+from guard.language.outline import Outline
+
+
+@dataclass(frozen=True)
+class Reports:
+    outline: Outline
+    samples_wanted: bool
+    """Samples were asked for, so having none is a loss and not the policy's choice."""
+    hedges: HedgesReport = field(default_factory=HedgesReport)
+    documents: Report = field(default_factory=Report)
+    samples: SamplesReport = field(default_factory=SamplesReport)
+    panel: SamplesReport = field(default_factory=SamplesReport)
+    custom: Mapping[str, Report] = field(default_factory=dict)
+    """Those of the user's own checks, by name."""
+
+    @property
+    def signals(self) -> dict[str, float]:
+        """Of the built-in checks."""
+        return {**self.samples.signals, **self.panel.signals, **self.hedges.signals, **self.documents.signals}
+
+    @property
+    def count(self) -> int:
+        """The samples that the confidence rests on. A panel alone counts as one."""
+        return self.samples.count or min(1, self.panel.count)

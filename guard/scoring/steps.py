@@ -1,0 +1,165 @@
+"""The named steps from the checks' reports to the answer's confidence, in the order of `STEPS`.
+
+A step takes the confidence so far, which is None until something gives evidence, and returns it moved or as it was.
+`python -m benchmarks.ablation` measures what each is worth, and tests/scoring/test_steps.py says what each is for.
+"""
+
+from collections.abc import Callable
+from statistics import fmean
+from typing import TypeAlias
+
+from guard.checks.documents.check import NOTABLE_CONFLICT, WELL_SUPPORTED
+from guard.checks.samples.check import SamplesReport
+from guard.checks.samples.claims import MOST
+from guard.checks.samples.weights import shipped_blends
+from guard.core.odds import logit, sigmoid
+from guard.language.outline import BY_SENTENCE
+from guard.scoring.reports import Reports
+
+Confidence: TypeAlias = float | None
+
+_UNSUPPORTED = 1 / 3
+# Just over the confidence under which `balanced` adds a caveat.
+_UNDISPUTED = 0.6
+
+
+def samples(confidence: Confidence, reports: Reports) -> Confidence:
+    """The fitted weights over the samples' signals; for a long answer, the mean over its sentences."""
+    return reports.samples.confidence
+
+
+def sample_count(confidence: Confidence, reports: Reports) -> Confidence:
+    """A long answer is no surer than a short one that as many samples all agree with."""
+    if confidence is None or reports.outline.form not in BY_SENTENCE:
+        return confidence
+    return min(confidence, shipped_blends().short.unanimous(reports.samples.count))
+
+
+def support(confidence: Confidence, reports: Reports) -> Confidence:
+    """Without samples, documents that bear the answer out speak for it. Their silence is no evidence."""
+    found = fmean([score.confidence or 0.0 for score in reports.documents.scores] or [0.0])
+    return found if not reports.samples.count and found >= WELL_SUPPORTED else confidence
+
+
+def hedges(confidence: Confidence, reports: Reports) -> Confidence:
+    """Beside samples, a hedge takes its fitted weight off the log-odds. Without them, it is taken at its word."""
+    if not reports.samples.count:
+        return _by_tone(confidence, reports.hedges.stated, reports)
+    if confidence is None or reports.outline.form in BY_SENTENCE or not reports.hedges.signals["hedging"]:
+        return confidence
+    return sigmoid(logit(confidence) - shipped_blends().short.verbal * reports.hedges.signals["hedging"])
+
+
+def token_probability(confidence: Confidence, reports: Reports) -> Confidence:
+    """Only without samples: no recording has both, to fit a weight on."""
+    found = reports.hedges.signals.get("token_probability")
+    return confidence if reports.samples.count else _by_tone(confidence, found, reports)
+
+
+def samples_lost(confidence: Confidence, reports: Reports) -> Confidence:
+    """An answer whose samples all failed is no surer than one that a single sample agrees with."""
+    if confidence is None or reports.samples.count or not reports.samples_wanted:
+        return confidence
+    return min(confidence, shipped_blends().short.unanimous(1))
+
+
+def contradicted(confidence: Confidence, reports: Reports) -> Confidence:
+    """The fit is mild where labels are noisy, but an answer is no likelier than its samples allow."""
+    if confidence is None or not _is_one_statement(reports):
+        return confidence
+    return min(confidence, reports.samples.signals["consistency"] + 1 / (reports.samples.count + 2))
+
+
+def unmatched(confidence: Confidence, reports: Reports) -> Confidence:
+    """Nor is it likely merely because the judge sees no contradiction, when no sample says anything like it."""
+    if confidence is None or not _is_one_statement(reports):
+        return confidence
+    signals = reports.samples.signals
+    return min(confidence, _UNSUPPORTED + max(signals["overlap"], signals["entailment"]))
+
+
+def unanimous(confidence: Confidence, reports: Reports) -> Confidence:
+    """An answer that every sample agrees with is left alone, however it hedges."""
+    if confidence is None or not _is_one_statement(reports) or reports.samples.signals["agreement"] < 1:
+        return confidence
+    return max(confidence, _UNDISPUTED)
+
+
+def elaboration(confidence: Confidence, reports: Reports) -> Confidence:
+    """The sentence that answers the question counts for half. The others can lower the result, and cannot raise it."""
+    if confidence is None or not (_is_one_statement(reports) and reports.outline.judged_by_sentence):
+        return confidence
+    return min(confidence, (confidence + fmean(score.confidence or 0.0 for score in reports.samples.scores)) / 2)
+
+
+def disputed_claim(confidence: Confidence, reports: Reports) -> Confidence:
+    """A sentence that most samples contradict weighs as much as all the others together."""
+    return _despite_disputes(confidence, reports.samples)
+
+
+def panel(confidence: Confidence, reports: Reports) -> Confidence:
+    """Fitted weights for a short answer. For a long one, other models are read as samples are, and count for half."""
+    theirs = reports.panel
+    if not theirs.count:
+        return confidence
+    if reports.outline.form not in BY_SENTENCE:
+        alone = 0.5 if confidence is None else confidence
+        chance = shipped_blends().panel.confidence(alone, reports.signals, theirs.count)
+        return max(chance, alone) if theirs.signals["panel_agreement"] == 1 else chance
+    capped = theirs.confidence and min(theirs.confidence, shipped_blends().short.unanimous(theirs.count))
+    known = [own for own in (confidence, _despite_disputes(capped, theirs)) if own is not None]
+    return fmean(known) if known else None
+
+
+def documents(confidence: Confidence, reports: Reports) -> Confidence:
+    """Documents that say otherwise overrule samples that share the misreading."""
+    return at_most(confidence, ceiling(reports.documents.signals.get("context_conflict", 0.0)))
+
+
+STEPS: dict[str, Callable[[Confidence, Reports], Confidence]] = {
+    step.__name__: step
+    for step in (
+        samples,
+        sample_count,
+        support,
+        hedges,
+        token_probability,
+        samples_lost,
+        contradicted,
+        unmatched,
+        unanimous,
+        elaboration,
+        disputed_claim,
+        panel,
+        documents,
+    )
+}
+
+
+def ceiling(context_conflict: float) -> Confidence:
+    return 1 - context_conflict if context_conflict > NOTABLE_CONFLICT else None
+
+
+def at_most(confidence: Confidence, limit: Confidence) -> Confidence:
+    """Evidence against an answer gives it a confidence, even where nothing spoke for it."""
+    return min((own for own in (confidence, limit) if own is not None), default=None)
+
+
+def _is_one_statement(reports: Reports) -> bool:
+    return bool(reports.samples.count) and reports.outline.form not in BY_SENTENCE
+
+
+def _despite_disputes(confidence: Confidence, report: SamplesReport) -> Confidence:
+    if confidence is None or report.most_disputed <= MOST:
+        return confidence
+    return min(confidence, (confidence + 1 - report.most_disputed) / 2)
+
+
+def _by_tone(confidence: Confidence, reading: Confidence, reports: Reports) -> Confidence:
+    # Advice, or a report of documents, may hedge and choose its words freely without being in doubt.
+    if reports.outline.form == "open" or (reports.documents.scores and len(reports.outline.claims) > 1):
+        return confidence
+    # The answer's own tone can cast doubt on it, and cannot make up for samples that failed.
+    if confidence is None and reports.samples_wanted and (reading or 0) >= WELL_SUPPORTED:
+        return None
+    return at_most(confidence, reading)
