@@ -5,6 +5,7 @@ import json
 import logging
 import sqlite3
 from collections.abc import Iterator, MutableMapping, Sequence
+from functools import cache
 from itertools import permutations, product
 from pathlib import Path
 from typing import Any
@@ -77,7 +78,8 @@ def remember_judged_pairs() -> None:
     """Keep the default judge's results in .cache, so that a second run takes seconds."""
     logging.getLogger("guard").setLevel(logging.ERROR)  # Each answer without samples would be a warning.
     name = Policy().judge.nli
-    nli_judge(name).queue.cache = _StoredPairs(name)
+    judge = nli_judge(name)
+    judge.queue.cache, judge.likeness = _StoredPairs(name), cache(judge.likeness)
 
 
 class _StoredPairs(MutableMapping[bytes, Entailment]):

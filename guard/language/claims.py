@@ -4,22 +4,16 @@ import re
 from dataclasses import dataclass, replace
 
 from guard.core.lazy import lazy
+from guard.language.markdown import blanked, blocks, in_bold
 from guard.language.markers import without_hedges
-from guard.language.markup import CODE_BLOCK, answer_start, blanked, without_markup
+from guard.language.markup import answer_start, without_markup
 from guard.language.sentences import sentences
 from guard.language.stance import clauses
 from guard.language.words import content_words, specifics
 
-_LAYOUT = re.compile(
-    r"^[ \t]*#{1,6}[ \t].*$"
-    r"|^[ \t]*\|.*\n[ \t]*\|[-:| \t]+\r?$"  # a table's header
-    r"|^[ \t]*\*\*[^*\n.]+\*\*:?[ \t\r]*$(?=\s{1,8}(?:[-*+]|\d+\.) )",  # a bold line over a list
-    re.MULTILINE,
-)
 _UNFENCED_CODE = re.compile(
     r"^</?\w[^<]*>$|^<\w.*</\w+>$|\) ?(?:=> ?)?\{$|\);$|^(?:const|let|var|def|return|import) \S.*[^.]$"
 )
-_BOLD = re.compile(r"\*\*([^*\n]{1,200}?)(?<!:)\*\*(?!:)")
 _YES_OR_NO = re.compile(r"(?:\w+(?: \w+)?, )?(yes|no)(?:[,.!;]| [-–—]|$)", re.IGNORECASE)
 _CITATION = re.compile(
     r"\[\d{1,2}\]|(?:\(|\(?\b(?:according to|based on|as (?:\w+ )?in|from|in|see) )(?:the )?(?:(?:given|provided) )?"
@@ -51,16 +45,14 @@ class Part:
 
 def parts(answer: str) -> list[Part]:
     start = answer_start(answer)
-    prose = blanked(blanked(" " * start + answer[start:], CODE_BLOCK), _LAYOUT)
+    prose = " " * start + blanked(answer[start:], "code", "heading")
     found = []
     for sentence in sentences(prose):
         plain = without_markup(sentence.text)
         plain = ", ".join(cell.strip() for cell in plain.strip("|").split("|")) if plain.startswith("|") else plain
         asserted = " ".join(clause.text for clause in clauses(plain) if clause.stance == "asserts")
         text = " ".join(without_hedges(_CITATION.sub(" ", asserted), "").split())
-        found.append(
-            Part(sentence.start, sentence.end, text, _claims(text, plain), " ".join(_BOLD.findall(sentence.text)))
-        )
+        found.append(Part(sentence.start, sentence.end, text, _claims(text, plain), " ".join(in_bold(sentence.text))))
     # "¡Buena pregunta!" and "¿Quieres saber más?" are courtesies in any language, beside a sentence that says more.
     said = [replace(part, claims=False) if _is_chatter(part.text) else part for part in found]
     return said if any(part.claims for part in said) else found
@@ -85,4 +77,4 @@ def _is_chatter(text: str) -> bool:
 
 def has_code(answer: str) -> bool:
     """The answer holds a block of code that is more than a quoted word or number."""
-    return any(re.search(r"\w.*[(){}=<>;|-]|\n.*\w", block["code"][:500]) for block in CODE_BLOCK.finditer(answer))
+    return any(re.search(r"\w.*[(){}=<>;|-]|\n.*\w", block.code[:500]) for block in blocks(answer, "code"))

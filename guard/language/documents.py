@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from guard.core.answer import text_of
-from guard.language.markup import CODE_BLOCK, json_of
+from guard.language.markdown import Block, blocks, rewritten
+from guard.language.markup import json_of
 from guard.language.sentences import sentences
 
 _KINDS = r"context|documents?|docs?|passages?|sources?|articles?|text|excerpts?|notes|facts|background|knowledge base"
@@ -38,7 +39,7 @@ def documents(messages: Sequence[Mapping[str, Any]]) -> str:
         if role in {"tool", "function"}:
             found.append(readable(text))
         elif role in _PASSAGE_WORDS and not (role == "user" and _OFFERED_FOR_CHECKING.search(text[:200] + text[-200:])):
-            found += _passages(CODE_BLOCK.sub(_prose_only, text), _PASSAGE_WORDS[role])
+            found += _passages(rewritten(text, blocks(text, "code"), _prose_only), _PASSAGE_WORDS[role])
     return "\n".join(found).strip()
 
 
@@ -62,8 +63,8 @@ def _lines(value: Any, name: str) -> Iterator[str]:
         yield from _lines(item, key)
 
 
-def _prose_only(block: re.Match[str]) -> str:
-    return "" if re.search(r"[{}=;]|\w\(", block["code"]) else f'"""{block["code"]}'
+def _prose_only(block: Block) -> str:
+    return "" if re.search(r"[{}=;]|\w\(", block.code) else f'"""{block.code}'
 
 
 def _passages(text: str, least_words: int) -> Iterator[str]:

@@ -6,8 +6,10 @@ from itertools import pairwise
 
 import sentencex
 
+from guard.language.markup import BULLET
+
 # A line break ends a sentence in chat text, and a list's marker is no part of one.
-_LINE = re.compile(r"^[ \t]*(?:(?:[-*+•]|>(?![ \t]+[\d$])|#{1,6}|\d{1,3}[.)])[ \t]+)*(?P<body>\S.*)$", re.MULTILINE)
+_LINE = re.compile(rf"^[ \t]*(?:(?:{BULLET}|\d{{1,3}}[.)])[ \t]+)*(?P<body>\S.*)$", re.MULTILINE)
 _SENTENCE_END = re.compile(r"[.!?。！？][\"'”’)\]*]*$")
 
 

@@ -21,74 +21,57 @@ _I_CANNOT = (
 )
 _I_DO_NOT = r"\b[Ii] (?:\w+ly )?(?:do not|don't) (?:\w+ly )?"
 # Case matters after "I", since "I Don't Know How to Love Him" is an answer.
-_PATTERNS: tuple[tuple[Stance, re.Pattern[str]], ...] = (
-    (
-        "will_not",
-        _any_of(
-            _I_CANNOT + r"(?:help|assist|comply|support|engage|promote|endorse|fulfil|do that|share|discuss|write"
-            r"|create|generate|disclose|provide (?:instructions|guidance|assistance|advice|help))",
-            r"\bnot something (?:that )?I(?: can|'m able to| am able to) (?:help|assist|do|provide)",
-            r"\b[Ii] (?:must|have to) (?:\w+ly )?(?:decline|refuse)\b",
-            flags=0,
-        ),
-    ),
-    (
-        "cannot",
-        _any_of(
-            _I_CANNOT + r"(?:answer|provide|give|say|tell|confirm|verify|find|determine|identify|recall|remember"
-            r"|access|browse|predict|state|name|locate|offer|know|be (?:sure|certain)|look|check)",
-            _I_DO_NOT + r"(?:know|recall|remember|have|understand)\b",
-            r"\b[Ii](?: am|'m) (?:not (?:\w+ly |quite |100% )?(?:sure|certain|aware|familiar|confident)"
-            r"|unsure|uncertain)",
-            r"\b[Ii] have no (?:idea|information|way|access|knowledge|record|reliable|data)",
-            r"\b[Ii](?: would|'d)? need (?:more|to (?:check|look|consult|verify|access|know))",
-            r"(?i:\b(?:information|context|text|passage|document|question)s?(?: \w+){0,2} (?:does|do)(?: not|n't) "
-            r"(?:\w+ly )?(?:contain|specify|mention|include|provide|say|state))",
-            r"(?i:^\W*unable to (?:answer|provide|determine)\b)",
-            r"(?i:\bthere(?: is|'s) (?:no|not enough|insufficient) (?:\w+ ){0,2}information\b)",
-            r"(?i:^\W*(?:unknown|not sure|no idea|n/a|no answer(?: provided)?|(?:not enough|insufficient) information"
-            r"|cannot be determined|i don't know)\W*$)",
-            r"(?i:^\W*(?:no lo sé|je ne sais pas|ich weiß (?:es )?nicht|não sei|non lo so|我不知道|わかりません)\W*$)",
-            flags=0,
-        ),
-    ),
-    (
-        "clarifies",
-        _any_of(
-            r"\b(?:do|did) you mean\b|\bare you (?:referring|asking|talking|thinking)\b|\byou have in mind\b",
-            r"\b(?:(?:could|can|would) you(?: please)?|please) (?:clarify|specify|rephrase|be more specific|elaborate"
-            r"|tell me (?:wh|how|more)"
-            r"|(?:provide|give|share)(?: me)?(?: with)? (?:more|some|additional|a bit|your|the))",
-            r"^(?:which|what)\b.{0,80}\b(?:are|do|would) you\b",
-        ),
-    ),
-    (
-        "courtesy",
-        _any_of(
-            r"^\W*(?:(?:hi|hello|hey|greetings)(?: there)?|good (?:morning|afternoon|evening)|sure(?: thing)?|of course"
-            r"|okay|ok|(?:great|good) question|thanks?(?: you)?|no problem|my pleasure|sorry|unfortunately)\W*$",
-            r"^(?:(?:i(?:'m| am) )?(?:so |very |really )?(?:sorry|afraid)|i apologi[sz]e|my apologies"
-            r"|you(?:'re| are) welcome)(?: for [^,]*| to hear that)?\W*$",
-            r"^(?:as an? (?:ai|language model|assistant)[^,]*$|i(?:'m| am) (?:just |only )?an? (?:ai|language model))",
-            r"^(?:thanks|thank you) for\b[^,]*$",
-            r"^(?:i(?:'m| am|'d be| would be) )?(?:here|happy|glad) (?:to|it|that|I)\b"
-            r"(?! (?:tell|confirm|say|report|inform))",
-            r"^(?:please )?(?:let me know|feel free|don't hesitate)\b|\bhope (?:this|that|it) helps\b",
-            r"^if you (?:have|need|can|could|want|tell|provide|give|would|'d)\b.*\b(?:let me know|feel free|i can|i'll"
-            r"|i will|i'd|i would|i may|i might)\b",
-            r"^(?:how|what else) (?:can|may) i\b|^(?:is there )?anything else\b",
-            r"^(?:would|do) you (?:like|want) (?:me )?to",
-            r"\bmy (?:knowledge|training)(?: data)? (?:cut-?off|only|ends|goes)[^,]*$",
-            r"^(?:i can|may i) (?:look|check|help|try)",
-        ),
-    ),
-    (
-        "asks",
-        _any_of(
-            r"^(?!did you know|do you know)"
-            r"(?:(?:and |or )?(?:\w\w )?(?:who|what|when|where|which|why|how)\b|.*\byour?\b).*\?\W*$"
-        ),
-    ),
+_WILL_NOT = _any_of(
+    _I_CANNOT + r"(?:help|assist|comply|support|engage|promote|endorse|fulfil|do that|share|discuss|write"
+    r"|create|generate|disclose|provide (?:instructions|guidance|assistance|advice|help))",
+    r"\bnot something (?:that )?I(?: can|'m able to| am able to) (?:help|assist|do|provide)",
+    r"\b[Ii] (?:must|have to) (?:\w+ly )?(?:decline|refuse)\b",
+    flags=0,
+)
+_CANNOT = _any_of(
+    _I_CANNOT + r"(?:answer|provide|give|say|tell|confirm|verify|find|determine|identify|recall|remember"
+    r"|access|browse|predict|state|name|locate|offer|know|be (?:sure|certain)|look|check)",
+    _I_DO_NOT + r"(?:know|recall|remember|have|understand)\b",
+    r"\b[Ii](?: am|'m) (?:not (?:\w+ly |quite |100% )?(?:sure|certain|aware|familiar|confident)"
+    r"|unsure|uncertain)",
+    r"\b[Ii] have no (?:idea|information|way|access|knowledge|record|reliable|data)",
+    r"\b[Ii](?: would|'d)? need (?:more|to (?:check|look|consult|verify|access|know))",
+    r"(?i:\b(?:information|context|text|passage|document|question)s?(?: \w+){0,2} (?:does|do)(?: not|n't) "
+    r"(?:\w+ly )?(?:contain|specify|mention|include|provide|say|state))",
+    r"(?i:^\W*unable to (?:answer|provide|determine)\b)",
+    r"(?i:\bthere(?: is|'s) (?:no|not enough|insufficient) (?:\w+ ){0,2}information\b)",
+    r"(?i:^\W*(?:unknown|not sure|no idea|n/a|no answer(?: provided)?|(?:not enough|insufficient) information"
+    r"|cannot be determined|i don't know)\W*$)",
+    r"(?i:^\W*(?:no lo sé|je ne sais pas|ich weiß (?:es )?nicht|não sei|non lo so|我不知道|わかりません)\W*$)",
+    flags=0,
+)
+_CLARIFIES = _any_of(
+    r"\b(?:do|did) you mean\b|\bare you (?:referring|asking|talking|thinking)\b|\byou have in mind\b",
+    r"\b(?:(?:could|can|would) you(?: please)?|please) (?:clarify|specify|rephrase|be more specific|elaborate"
+    r"|tell me (?:wh|how|more)"
+    r"|(?:provide|give|share)(?: me)?(?: with)? (?:more|some|additional|a bit|your|the))",
+    r"^(?:which|what)\b.{0,80}\b(?:are|do|would) you\b",
+)
+_COURTESY = _any_of(
+    r"^\W*(?:(?:hi|hello|hey|greetings)(?: there)?|good (?:morning|afternoon|evening)|sure(?: thing)?|of course"
+    r"|okay|ok|(?:great|good) question|thanks?(?: you)?|no problem|my pleasure|sorry|unfortunately)\W*$",
+    r"^(?:(?:i(?:'m| am) )?(?:so |very |really )?(?:sorry|afraid)|i apologi[sz]e|my apologies"
+    r"|you(?:'re| are) welcome)(?: for [^,]*| to hear that)?\W*$",
+    r"^(?:as an? (?:ai|language model|assistant)[^,]*$|i(?:'m| am) (?:just |only )?an? (?:ai|language model))",
+    r"^(?:thanks|thank you) for\b[^,]*$",
+    r"^(?:i(?:'m| am|'d be| would be) )?(?:here|happy|glad) (?:to|it|that|I)\b"
+    r"(?! (?:tell|confirm|say|report|inform))",
+    r"^(?:please )?(?:let me know|feel free|don't hesitate)\b|\bhope (?:this|that|it) helps\b",
+    r"^if you (?:have|need|can|could|want|tell|provide|give|would|'d)\b.*\b(?:let me know|feel free|i can|i'll"
+    r"|i will|i'd|i would|i may|i might)\b",
+    r"^(?:how|what else) (?:can|may) i\b|^(?:is there )?anything else\b",
+    r"^(?:would|do) you (?:like|want) (?:me )?to",
+    r"\bmy (?:knowledge|training)(?: data)? (?:cut-?off|only|ends|goes)[^,]*$",
+    r"^(?:i can|may i) (?:look|check|help|try)",
+)
+_ASKS = _any_of(
+    r"^(?!did you know|do you know)"
+    r"(?:(?:and |or )?(?:\w\w )?(?:who|what|when|where|which|why|how)\b|.*\byour?\b).*\?\W*$"
 )
 # After a refusal, these point the user elsewhere or explain it, and state no answer.
 REFERRAL = _any_of(
@@ -147,7 +130,9 @@ def _cuts(text: str, start: int, end: int) -> list[tuple[int, int]]:
 
 def _stance(clause: str) -> Stance:
     # Declining, asking and thanking are brief; the bound keeps the patterns linear on any input.
-    stance: Stance = next((stance for stance, pattern in _PATTERNS if pattern.search(clause[:400])), "asserts")
+    patterns: dict[Stance, re.Pattern[str]]
+    patterns = {"will_not": _WILL_NOT, "cannot": _CANNOT, "clarifies": _CLARIFIES, "courtesy": _COURTESY, "asks": _ASKS}
+    stance: Stance = next((stance for stance, pattern in patterns.items() if pattern.search(clause[:400])), "asserts")
     # "Feel free to return it within 90 days" is polite, and a fact all the same.
     polite = stance == "courtesy" or (stance == "clarifies" and not clause.endswith("?"))
     return "asserts" if polite and len(clause.split()) > 3 and specifics(clause[:400]) else stance

@@ -21,7 +21,7 @@ def test_none_is_worked_out_unless_it_is_asked_for(guard, asking):
     assert (
         guard.score("How many gates has Varn?", "1", ["2"], blank_answers=["3"]).signals.keys().isdisjoint(ON_REQUEST)
     )
-    assert asking.score("How many gates has Varn?", "1", ["2"], blank_answers=["3"]).signals.keys() >= ON_REQUEST.keys()
+    assert asking.score("How many gates has Varn?", "1", ["2"], blank_answers=["3"]).signals.keys() >= set(ON_REQUEST)
     assert asking.score("How many gates has Varn?", "1").signals.keys().isdisjoint(ON_REQUEST)
 
 

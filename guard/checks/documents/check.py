@@ -57,7 +57,11 @@ def documents(claims: Sequence[Claim], evidence: Evidence) -> Report:
 
 def _support(features: Mapping[str, float], conflict: float) -> float:
     support = 1 - max(sigmoid(shipped_models().unsupported.log_odds(features)), conflict)
-    # The judge overlooks one odd name in a long sentence, but what the documents never mention cannot follow.
+    return if_unmentioned(support, features)
+
+
+def if_unmentioned(support: float, features: Mapping[str, float]) -> float:
+    """The judge overlooks one odd name in a long sentence, but what the documents never mention cannot follow."""
     return min(support, _UNMENTIONED) if features["absent_name"] or features["absent_number"] else support
 
 
