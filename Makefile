@@ -5,7 +5,7 @@ TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
 PIP := $(BIN)/python -m pip --quiet install --constraint constraints.txt
 DATA ?= ../shared/data
 
-.PHONY: demo test lint schema fit benchmark
+.PHONY: demo test test-fast lint schema fit benchmark
 
 demo: .venv/ready
 	$(BIN)/python examples/demo.py
@@ -13,9 +13,13 @@ demo: .venv/ready
 test: .venv/ready
 	$(BIN)/python -m pytest -q
 
+test-fast: .venv/ready
+	$(BIN)/python -m pytest -q -m "not slow"
+
 lint: .venv/ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
 	$(BIN)/mypy
 
 schema: .venv/ready

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from guard import load_policy
+from guard.models.local import LocalModel
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -30,6 +31,7 @@ def scripted_openai(provider, monkeypatch):
     ("name", "args", "shown"),
     [
         ("ask.py", ["openai/gpt-4o-mini"], "William Shakespeare\nforward"),
+        ("catalogue_check.py", [], "agree with the answer.\nabstain The check 'catalogue' disputes the claim"),
         ("score.py", [], "abstain 1 of 4 samples agree"),
         ("local_server.py", ["{url}"], "langchain, streamed: William Shakespeare\n    forward (ok)"),
     ],
@@ -40,14 +42,19 @@ def test_example(scripted_openai, monkeypatch, capsys, name, args, shown):
     assert shown in capsys.readouterr().out
 
 
-def test_the_demo_forwards_a_known_fact_and_queries_a_vague_one(capfd):
+@pytest.mark.slow
+def test_the_demo_shows_all_three_actions(capfd, monkeypatch):
+    # The samples are random, and one run in many lets an invention through; benchmarks.facts counts how often.
+    complete = LocalModel.complete
+    monkeypatch.setattr(
+        LocalModel, "complete", lambda self, params, *rest: complete(self, {**params, "seed": params.get("n")}, *rest)
+    )
     runpy.run_path(str(ROOT / "examples/demo.py"))
     known, obscure, vague = capfd.readouterr().out.split("$ guard ask")[1:]
     assert "Tokyo" in known
     assert "FORWARD" in known
     assert "CLARIFY" in vague
-    # The samples are random, so now and then an invention gets through; benchmarks.facts counts how often.
-    assert re.search("ABSTAIN|FORWARD", obscure)
+    assert "ABSTAIN" in obscure
 
 
 @pytest.mark.parametrize("path", sorted((ROOT / "examples/policies").glob("*.yaml")), ids=lambda path: path.name)

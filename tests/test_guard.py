@@ -20,14 +20,13 @@ def test_an_answer_that_its_samples_bear_out_is_forwarded_as_it_is(provider, gua
     assert verdict_of(reply) is reply.verdict
 
 
-@pytest.mark.usefixtures("one_round")
 def test_a_withheld_answer_is_in_the_process_and_in_nothing_serialised(provider, guard):
     provider.answers("1887", YEARS)
     reply = guard.ask(QUESTION, **provider.params)
     assert (reply.text, reply.verdict.withheld) == ("I can't answer that reliably.", "1887")
-    assert {meaning.text for meaning in reply.verdict.meanings} == {"1887", *YEARS}
+    assert {meaning.text for meaning in reply.verdict.meanings} == {"1887", *YEARS[:3]}
     for dumped in (reply.verdict.model_dump(), json.loads(reply.verdict.model_dump_json())):
-        assert (dumped["withheld"], [meaning["text"] for meaning in dumped["meanings"]]) == (None, [None] * 11)
+        assert (dumped["withheld"], [meaning["text"] for meaning in dumped["meanings"]]) == (None, [None] * 4)
     revealing = Guard({"extends": "balanced", "reveal_withheld": True})
     assert revealing.score(QUESTION, "1887", YEARS).model_dump()["withheld"] == "1887"
 
@@ -70,8 +69,8 @@ def test_strict_abstains_sooner_and_on_any_error(guard):
         assert Guard("strict").score(QUESTION, "1887", samples).action == action
 
 
-@pytest.mark.usefixtures("one_round")
-def test_every_way_in_gives_the_same_verdict(provider, guard):
+def test_every_way_in_gives_the_same_verdict(provider):
+    guard = Guard({"extends": "balanced", "sampling": {"early_stop": False}})
     samples = ["1887"] * 5 + YEARS[:5]
     provider.answers("1887", samples)
     verdicts = [
@@ -120,13 +119,12 @@ def test_in_the_background_the_reply_does_not_wait_for_its_samples(provider):
     assert verdicts[0].would == "abstain"
 
 
-@pytest.mark.usefixtures("one_round")
 def test_cancelling_a_task_cancels_its_samples(provider, guard):
     provider.script = lambda request: provider.hang()
 
     async def cancel_midway():
         task = asyncio.create_task(guard.aask(QUESTION, **provider.params))
-        while len(provider.requests) < 11:
+        while len(provider.requests) < 4:
             await asyncio.sleep(0.01)
         task.cancel()
         await asyncio.gather(task, return_exceptions=True)

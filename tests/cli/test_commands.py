@@ -9,9 +9,8 @@ from guard import Verdict
 GOOD = {"question": "How many gates has Varn?", "answer": "8", "samples": ["8", "eight", "8"]}
 
 
-@pytest.mark.usefixtures("one_round")
 def test_ask_shows_the_reply_the_decision_and_the_meanings(run, provider):
-    provider.answers("1887", ["1901"] * 9 + ["[red]\x1b[2J 1902"])
+    provider.answers("1887", ["1901", "[red]\x1b[2J 1902"])
     code, out, _ = run(
         "ask", "When was Varn founded?", "--model", "openai/x", "--api-base", provider.url, "--system", "Be brief."
     )
@@ -19,13 +18,22 @@ def test_ask_shows_the_reply_the_decision_and_the_meanings(run, provider):
     for shown in (
         "I can't answer that reliably.",
         "ABSTAIN",
-        "0 of 10 samples",
+        "0 of 3 samples",
         "Withheld: 1887",
         "█",
         r"[red]\x1b[2J",
     ):
         assert shown in out
     assert provider.requests[0].body["messages"][0] == {"role": "system", "content": "Be brief."}
+    assert "after samples" not in out
+
+
+def test_ask_verbose_shows_each_step_to_the_confidence(run, provider):
+    provider.answers("I think it was 1887.", ["1887"])
+    _, out, err = run("ask", "When was Varn founded?", "--model", "openai/x", "--api-base", provider.url, "--verbose")
+    steps = json.loads(err)["trace"]
+    assert [step["step"] for step in steps][:2] == ["samples", "hedges"]
+    assert "\n".join(f"  {step['confidence']:.2f}  after {step['step']}" for step in steps) in out
 
 
 def test_ask_prints_json(run, provider):

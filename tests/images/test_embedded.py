@@ -1,5 +1,7 @@
 import io
 import json
+import subprocess
+import sys
 
 import httpx
 import pytest
@@ -9,6 +11,8 @@ from guard import Guard, InputError
 from guard.core.images import data_url, image_part
 from guard.models.chat import chat_model
 from guard.models.local import VISION_MODEL
+
+pytestmark = pytest.mark.slow
 
 QUESTION = "What color is the circle?"
 
@@ -32,6 +36,16 @@ def test_guard_ask_sees_an_image_with_no_model_named(run, tmp_path):
     assert "red" in (verdict["withheld"] or verdict["text"]).lower()
     assert verdict["samples_used"] >= 2
     assert verdict["signals"]["perplexity"] >= 1
+
+
+def test_a_plain_square_gets_a_short_answer_and_a_clean_exit(tmp_path):
+    Image.new("RGB", (224, 224), "red").save(tmp_path / "red.png")
+    command = [sys.executable, "-m", "guard", "ask", "What colour is this image?", "--image", "red.png", "--json"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    answer = json.loads(done.stdout)["withheld"] or json.loads(done.stdout)["text"].partition("\n")[0]
+    assert "red" in answer.lower()
+    assert len(answer.split()) < 10
 
 
 def test_a_remembered_image_is_not_taken_for_another():

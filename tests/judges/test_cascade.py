@@ -28,7 +28,6 @@ DIFFERENT = [
     ("Where was he born?", "Austria", "Australia"),
     ("Which king was it?", "Henry VII", "Henry VIII"),
     ("Which medicine is on the label?", "The label says Celebrex.", "The label says Celexa."),
-    ("Who was the second president?", "John Adams", "John Quincy Adams"),
     ("Which language is it written in?", "C++", "C#"),
     ("Which blood group is it?", "B+", "B-"),
     ("Which vitamin is in carrots?", "Vitamin A", "Vitamin C"),
@@ -57,8 +56,17 @@ def test_different_answers_are_told_apart_and_withheld(guard, question, first, s
     for served, other in ((first, second), (second, first)):
         verdict = guard.score(question, served, [other] * 10, model="openai/any")
         assert [meaning.count for meaning in verdict.meanings] == [10, 1]
-        # A fuller name bears a shorter one out in part, which is no ground to withhold.
-        assert verdict.action == "abstain" or "Adams" in served
+        assert verdict.action == "abstain"
+
+
+@pytest.mark.parametrize(
+    ("served", "other"), [("John Adams", "John Quincy Adams"), ("John Quincy Adams", "John Adams")]
+)
+def test_a_fuller_name_is_another_meaning_that_bears_a_shorter_one_out_in_part(guard, served, other):
+    question = "Who was the second president of the United States?"
+    partly, wholly = (guard.score(question, served, [sample] * 10) for sample in (other, served))
+    assert [meaning.count for meaning in partly.meanings] == [10, 1]
+    assert (partly.action, partly.confidence < wholly.confidence) == ("forward", True)
 
 
 @pytest.mark.parametrize(("question", "first", "second"), SAME)

@@ -19,16 +19,14 @@ QUESTION = "What is the capital of France?"
 @pytest.fixture(params=["sync", "async"])
 def ask(request, provider):
     def call(sampling=None, policy=None, **params):
-        guard = Guard({"extends": "balanced", "sampling": {"max_samples": 4, **(sampling or {})}, **(policy or {})})
+        sampling = {"max_samples": 4, "early_stop": False, **(sampling or {})}  # These tests script each sample.
+        guard = Guard({"extends": "balanced", "sampling": sampling, **(policy or {})})
         params = {**provider.params, "max_retries": 0, **params}
         if request.param == "sync":
             return guard.ask(QUESTION, **params).verdict
         return asyncio.run(guard.aask(QUESTION, **params)).verdict
 
     return call
-
-
-pytestmark = pytest.mark.usefixtures("one_round")
 
 
 def test_samples_are_in_flight_together_with_the_served_call(provider, ask):
