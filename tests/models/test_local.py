@@ -1,11 +1,15 @@
+import asyncio
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import pytest
 import torch
 
-from guard import Guard, InputError, ModelError
+from guard import Deadline, embedded_completion, Guard, InputError, ModelError
 from guard.models.chat import chat_model
+
+pytestmark = pytest.mark.slow
 
 MODEL = "local/HuggingFaceTB/SmolLM2-135M-Instruct"
 MESSAGES = [{"role": "user", "content": "What is the capital of France?"}]
@@ -48,6 +52,27 @@ def test_threads_share_one_copy_of_the_model():
     with ThreadPoolExecutor(4) as pool:
         assert len(set(pool.map(answer, range(4)))) == 1
     assert chat_model(MODEL) is chat_model(MODEL)
+
+
+def test_a_cancelled_call_stops_generating_and_one_that_is_out_of_time_stops_waiting(monkeypatch):
+    from guard.models import generation
+
+    choose, steps, began, go_on = generation._choose, [], threading.Event(), threading.Event()
+    monkeypatch.setattr(generation, "_choose", lambda *given: steps.append(began.set() or go_on.wait(60)) or choose(*given))
+
+    async def main():
+        call = asyncio.create_task(embedded_completion(MODEL, {"messages": MESSAGES}))
+        assert await asyncio.to_thread(began.wait, 120)
+        assert (await embedded_completion(MODEL, {"messages": MESSAGES}, Deadline(0))).answers == ()
+        call.cancel()
+        await asyncio.gather(call, return_exceptions=True)
+
+    asyncio.run(main())
+    go_on.set()
+    for thread in threading.enumerate():
+        if thread.name == "guard-work":
+            thread.join(60)
+    assert steps == [True]
 
 
 def test_the_apps_global_seed_does_not_fix_the_samples():
