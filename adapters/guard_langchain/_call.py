@@ -10,10 +10,10 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import BaseMessage, convert_to_messages
 
 from guard import Assessment, AsyncAssessment, Completion, Deadline, Guard, Source
+from guard.wire.accounts import account
 from guard_langchain._clients import for_one_attempt
 from guard_langchain._reading import completion_of, conversation
 from guard_langchain._unseen import outside_the_run
-from guard_openai._wire.accounts import account
 
 _ADDRESSES = ("azure_endpoint", "openai_api_base", "anthropic_api_url", "base_url", "api_base", "endpoint_url")
 _NAMES = ("deployment_name", "model_name", "model", "model_id")

@@ -15,12 +15,12 @@ from langchain_core.outputs import ChatGeneration, ChatResult, LLMResult
 from langchain_core.runnables import Runnable
 
 from guard import Assessment, Guard, PolicyLike, ProfileLike, Verdict, Withheld
+from guard._settings import OnVerdict
+from guard.wire.data import field_of, withholds
 from guard_langchain._call import Call
 from guard_langchain._reading import answer_of, response_id
 from guard_langchain._runnables import unbound
 from guard_langchain._wrapper import Wrapper
-from guard_openai._settings import OnVerdict
-from guard_openai._wire.data import field_of, withholds
 
 # LangChain never reports the end of some runs, such as the rest of a batch in which one failed.
 _ABANDONED_AFTER_S = 24 * 3600

@@ -8,10 +8,10 @@ from langchain.agents.middleware import AgentMiddleware, AgentState, ModelReques
 from langchain.agents.structured_output import StructuredOutputValidationError
 
 from guard import Guard, PolicyLike, ProfileLike
+from guard._settings import OnVerdict
+from guard.wire.data import FIELD
 from guard_langchain._model import GuardedChatModel
 from guard_langchain._reading import structured_withholding, withholding
-from guard_openai._settings import OnVerdict
-from guard_openai._wire.data import FIELD
 
 
 class GuardMiddleware(AgentMiddleware[AgentState[Any], Any, Any]):

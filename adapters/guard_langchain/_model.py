@@ -14,6 +14,7 @@ from langchain_core.runnables import Runnable
 from pydantic import Field
 
 from guard import Guard, PolicyLike, ProfileLike, Reply
+from guard._settings import OnVerdict
 from guard_langchain import _unseen
 from guard_langchain._call import Call
 from guard_langchain._reading import answer_of, response_id, structured_withholding
@@ -21,7 +22,6 @@ from guard_langchain._runnables import with_models_replaced
 from guard_langchain._structured import WithheldOutput, raising_when_withheld, reporting_when_withheld
 from guard_langchain._wrapper import Wrapper
 from guard_langchain._writing import closing, passed_on, replayed, replied
-from guard_openai._settings import OnVerdict
 
 
 class GuardedChatModel(Wrapper):

@@ -8,7 +8,7 @@ from langchain_core.messages import BaseMessage, convert_to_openai_messages
 from langchain_core.outputs import ChatGeneration, ChatResult
 
 from guard import Answer, Completion, Verdict, verdict_of
-from guard_openai._wire.data import FIELD
+from guard.wire.data import FIELD
 
 _ROLES = {"human": "user", "ai": "assistant"}
 # OpenAI and Gemini, Anthropic, Bedrock, Ollama.

@@ -7,8 +7,8 @@ from langchain_core.messages import AIMessage, AIMessageChunk
 from langchain_core.outputs import ChatGeneration, ChatGenerationChunk, ChatResult
 
 from guard import Reply
+from guard.wire.data import field_of, mapping, replaces, withholds, without
 from guard_langchain._reading import FINISH_KEYS, answer_of, metadata_of
-from guard_openai._wire.data import field_of, mapping, replaces, withholds, without
 
 # Providers add metadata that quotes the answer, so only these go with a withheld one. The response's `id` is left out
 # so that `use_previous_response_id` does not continue from a reply that the app never saw.

@@ -7,10 +7,10 @@ from typing import Any
 import litellm
 
 from guard import Assessment, AsyncAssessment, Completion, Deadline, Guard, Reply, Source, litellm_attempt
+from guard.wire import chat
+from guard.wire.accounts import account
+from guard.wire.data import Json
 from guard_litellm._request import Request
-from guard_openai._wire import chat
-from guard_openai._wire.accounts import account
-from guard_openai._wire.data import Json
 
 # Otherwise each failed sample prints a help banner on the app's standard output.
 litellm.suppress_debug_info = True

@@ -8,9 +8,9 @@ from typing import Any
 import litellm
 
 from guard import PolicyLike, ProfileLike
+from guard._settings import OnVerdict, Settings
 from guard_litellm._calls import aguarded, guarded
 from guard_litellm._request import Request
-from guard_openai._settings import OnVerdict, Settings
 
 
 def completion(

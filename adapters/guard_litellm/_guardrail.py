@@ -12,12 +12,12 @@ from litellm.types.guardrails import GuardrailEventHooks
 from litellm.types.utils import all_litellm_params
 
 from guard import PolicyLike, ProfileLike
+from guard._settings import OnVerdict, Settings
+from guard.wire.data import mapping
 from guard_litellm._assessor import AsyncAssessor
 from guard_litellm._calls import aguarded
 from guard_litellm._request import Request
 from guard_litellm._streams import arelayed
-from guard_openai._settings import OnVerdict, Settings
-from guard_openai._wire.data import mapping
 
 # These say how to reach the model, or what to send it. The proxy may set them for the client's key or team.
 _FOR_THE_MODEL = frozenset(

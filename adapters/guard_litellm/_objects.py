@@ -9,8 +9,8 @@ from typing import Any
 from litellm.types.utils import Choices, ModelResponseStream
 
 from guard import Reply
-from guard_openai._wire import chat, chat_stream
-from guard_openai._wire.data import FIELD, Json, withholds, without
+from guard.wire import chat, chat_stream
+from guard.wire.data import FIELD, Json, withholds, without
 
 
 def data_of(served: Any) -> Json:

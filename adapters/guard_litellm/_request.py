@@ -6,8 +6,8 @@ from typing import Any
 import litellm
 from pydantic import BaseModel
 
-from guard_openai._wire import chat
-from guard_openai._wire.data import Json, mapping, without
+from guard.wire import chat
+from guard.wire.data import Json, mapping, without
 
 # These tie a call to the caller's own: its log entry, its routing and its retries. `guardrails` is not among them,
 # since one that masks the prompt must mask the samples' too.

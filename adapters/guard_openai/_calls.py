@@ -9,12 +9,12 @@ from httpx2 import Response
 from openai._models import FinalRequestOptions
 
 from guard import Answer, Assessment, AsyncAssessment, Completion, Reply
+from guard.wire import encoding
+from guard.wire.data import Json
 from guard_openai import _http
 from guard_openai._parsed import carry
 from guard_openai._request import Request
 from guard_openai._streams import AsyncGuardedBody, GuardedBody
-from guard_openai._wire import encoding
-from guard_openai._wire.data import Json
 
 _Assessment = TypeVar("_Assessment", Assessment, AsyncAssessment)
 

@@ -15,15 +15,15 @@ import openai
 from openai._models import FinalRequestOptions
 
 from guard import Completion, Deadline, Guard, PolicyLike, ProfileLike
+from guard._settings import OnVerdict, Settings
+from guard.wire.data import Json
+from guard.wire.headers import POLICY
+from guard.wire.sample import SampleReader
 from guard_openai import _http, _parsed
 from guard_openai._calls import AsyncCall, Call
 from guard_openai._guards import Guards
 from guard_openai._helpers import keep_verdicts
 from guard_openai._request import Request, prepare
-from guard_openai._settings import OnVerdict, Settings
-from guard_openai._wire.data import Json
-from guard_openai._wire.headers import POLICY
-from guard_openai._wire.sample import SampleReader
 
 _PAGE = 100  # The most items that the Conversations API lists at once.
 

@@ -4,8 +4,8 @@ from functools import cache
 from importlib.resources import files
 
 from guard import Guard, PolicyError
-from guard_openai._settings import OFF, Settings
-from guard_openai._wire.headers import POLICY
+from guard._settings import OFF, Settings
+from guard.wire.headers import POLICY
 
 
 class Guards:

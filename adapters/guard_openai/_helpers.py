@@ -9,8 +9,8 @@ from typing import Any
 
 from openai.lib.streaming import chat, responses
 
+from guard.wire.data import FIELD
 from guard_openai._parsed import carry
-from guard_openai._wire.data import FIELD
 
 
 def keep_verdicts(resource: Any) -> None:

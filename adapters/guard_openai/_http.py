@@ -12,8 +12,8 @@ from typing import Any
 from httpx2 import Response
 
 from guard import Reply
-from guard_openai._wire import headers
-from guard_openai._wire.data import FIELD, Json, field_of
+from guard.wire import headers
+from guard.wire.data import FIELD, Json, field_of
 
 
 def library_of(response: Response) -> Any:

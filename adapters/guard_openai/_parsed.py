@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from guard_openai._wire.data import FIELD, Json, mapping
+from guard.wire.data import FIELD, Json, mapping
 
 _T = TypeVar("_T")
 

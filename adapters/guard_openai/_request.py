@@ -10,11 +10,11 @@ from openai._models import FinalRequestOptions
 from openai._utils._json import openapi_dumps
 
 from guard import Completion, Deadline, Source
-from guard_openai._wire import encoding, headers, responses
-from guard_openai._wire.accounts import account
-from guard_openai._wire.apis import RESPONSES, Api, api_at
-from guard_openai._wire.data import Json, without
-from guard_openai._wire.sample import sample_body
+from guard.wire import encoding, headers, responses
+from guard.wire.accounts import account
+from guard.wire.apis import RESPONSES, Api, api_at
+from guard.wire.data import Json, without
+from guard.wire.sample import sample_body
 
 _Result = TypeVar("_Result", Completion, Awaitable[Completion])
 

@@ -10,9 +10,9 @@ from typing import Self
 from httpx2 import Response
 
 from guard import Assessment, AsyncAssessment, Reply
+from guard.wire.apis import Api
+from guard.wire.relay import Relay
 from guard_openai import _http
-from guard_openai._wire.apis import Api
-from guard_openai._wire.relay import Relay
 
 
 class _Body:

@@ -7,7 +7,7 @@ from typing import Any
 
 from starlette.requests import Request
 
-from guard_openai._wire.data import Json, without
+from guard.wire.data import Json, without
 from guard_proxy._config import Limits
 from guard_proxy._errors import HttpError, bad_request
 

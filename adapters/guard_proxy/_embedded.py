@@ -6,8 +6,8 @@ from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 
 from guard import Completion, Deadline, InputError, ModelError, embedded_completion
-from guard_openai._wire import encoding, sse
-from guard_openai._wire.data import Json
+from guard.wire import encoding, sse
+from guard.wire.data import Json
 from guard_proxy._errors import HttpError, bad_request
 from guard_proxy._upstream import Served
 

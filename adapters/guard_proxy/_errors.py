@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from guard_openai._wire.data import Json
+from guard.wire.data import Json
 
 _TYPES = {401: "authentication_error", 403: "permission_error", 429: "rate_limit_error"}
 

@@ -9,11 +9,11 @@ from urllib.parse import quote
 import tenacity
 
 from guard import Completion, Deadline, Source
-from guard_openai._wire import encoding, headers
-from guard_openai._wire.accounts import account
-from guard_openai._wire.apis import Api
-from guard_openai._wire.data import Json, mapping, objects, string
-from guard_openai._wire.sample import BrokenReplyError, SampleReader, sample_body
+from guard.wire import encoding, headers
+from guard.wire.accounts import account
+from guard.wire.apis import Api
+from guard.wire.data import Json, mapping, objects, string
+from guard.wire.sample import BrokenReplyError, SampleReader, sample_body
 from guard_proxy._config import Limits
 from guard_proxy._errors import HttpError
 from guard_proxy._outlet import Outlet

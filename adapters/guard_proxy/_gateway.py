@@ -15,8 +15,8 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.types import Receive, Scope, Send
 
 from guard import AssessmentError, InputError
-from guard_openai._wire.apis import CHAT, RESPONSES
-from guard_openai._wire.data import Json
+from guard.wire.apis import CHAT, RESPONSES
+from guard.wire.data import Json
 from guard_proxy import _bodies
 from guard_proxy._config import Limits
 from guard_proxy._errors import HttpError, bad_request, busy

@@ -5,11 +5,11 @@ from functools import partial
 from typing import Any
 
 from guard import AsyncAssessment, Completion, Guard, Reply, Source
-from guard_openai._wire import encoding, headers, responses
-from guard_openai._wire.apis import RESPONSES, Api
-from guard_openai._wire.data import Json
-from guard_openai._wire.relay import Relay
-from guard_openai._wire.sample import BrokenReplyError, SampleReader
+from guard.wire import encoding, headers, responses
+from guard.wire.apis import RESPONSES, Api
+from guard.wire.data import Json
+from guard.wire.relay import Relay
+from guard.wire.sample import BrokenReplyError, SampleReader
 from guard_proxy._errors import bad_request
 from guard_proxy._exchange import Exchange, as_http
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from starlette.types import Send
 
-from guard_openai._wire import encoding, sse
+from guard.wire import encoding, sse
 from guard_proxy._errors import HttpError
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import structlog
 
 from guard import InputError
-from guard_openai._wire.data import Json
+from guard.wire.data import Json
 
 
 class RecordLog:

@@ -8,10 +8,10 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field, ValidationError
 
 from guard import Answer
-from guard_openai._wire import encoding, headers
-from guard_openai._wire.apis import CHAT
-from guard_openai._wire.data import Json, mapping, objects, string, without
-from guard_openai._wire.sample import BrokenReplyError
+from guard.wire import encoding, headers
+from guard.wire.apis import CHAT
+from guard.wire.data import Json, mapping, objects, string, without
+from guard.wire.sample import BrokenReplyError
 from guard_proxy._errors import bad_request
 from guard_proxy._exchange import Exchange
 from guard_proxy._guarded import refuse_if_unassessable

@@ -10,8 +10,8 @@ from urllib.parse import urlsplit
 import aiohttp
 
 from guard import Deadline
-from guard_openai._wire import encoding
-from guard_openai._wire.data import Json, mapping, string
+from guard.wire import encoding
+from guard.wire.data import Json, mapping, string
 from guard_proxy._errors import HttpError
 
 _MAX_REPLY_BYTES = 128 * 1024 * 1024

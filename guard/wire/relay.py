@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from guard import Completion, Reply
-from guard_openai._wire import sse
-from guard_openai._wire.apis import Api
-from guard_openai._wire.data import Json, string
+from guard.core.answer import Completion
+from guard.core.verdict import Reply
+from guard.wire import sse
+from guard.wire.apis import Api
+from guard.wire.data import Json, string
 
 # A client fails on this as it would on the served event, which may hold words that nobody has judged.
 _MALFORMED = b"data: {\n\n"

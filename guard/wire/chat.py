@@ -6,8 +6,9 @@ No function changes its arguments.
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from guard import Answer, Completion, Reply
-from guard_openai._wire.data import Json, field_of, integer, mapping, objects, replaces, string, withholds, without
+from guard.core.answer import Answer, Completion
+from guard.core.verdict import Reply
+from guard.wire.data import Json, field_of, integer, mapping, objects, replaces, string, withholds, without
 
 # Servers add fields that quote the answer (citations, token ids, debug output), so only these go with a withheld one.
 _ENVELOPE = frozenset(

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from guard import Completion, Reply
-from guard_openai._wire import chat, chat_stream, responses, responses_stream
-from guard_openai._wire.data import Json
+from guard.core.answer import Completion
+from guard.core.verdict import Reply
+from guard.wire import chat, chat_stream, responses, responses_stream
+from guard.wire.data import Json
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,10 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from guard import Completion, Reply
-from guard_openai._wire import chat
-from guard_openai._wire.data import Json, field_of, mapping, objects, replaces, string, withholds, without
+from guard.core.answer import Completion
+from guard.core.verdict import Reply
+from guard.wire import chat
+from guard.wire.data import Json, field_of, mapping, objects, replaces, string, withholds, without
 
 # The calls that the app must carry out. The provider has already made those of the other types.
 _CALLS = ("function_call", "custom_tool_call", "computer_call", "local_shell_call", "shell_call", "apply_patch_call")

@@ -6,9 +6,9 @@ No function changes its arguments, and a chunk that needs no change is returned 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from guard import Reply
-from guard_openai._wire import chat
-from guard_openai._wire.data import Json, field_of, integer, mapping, objects, string, withholds, without
+from guard.core.verdict import Reply
+from guard.wire import chat
+from guard.wire.data import Json, field_of, integer, mapping, objects, string, withholds, without
 
 
 def has_token(chunk: Json) -> bool:

@@ -2,7 +2,7 @@
 
 import json
 
-from guard_openai._wire.data import FIELD, Json, without
+from guard.wire.data import FIELD, Json, without
 
 
 def decode(raw: bytes) -> Json | None:

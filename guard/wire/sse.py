@@ -5,8 +5,8 @@ import re
 from dataclasses import dataclass
 from typing import Self
 
-from guard_openai._wire import encoding
-from guard_openai._wire.data import Json
+from guard.wire import encoding
+from guard.wire.data import Json
 
 # Two line ends in a row. The groups are atomic so that one CRLF is never taken for a CR and an LF.
 _BLANK_LINE = re.compile(rb"(?>\r\n|\r|\n)(?>\r\n|\r|\n)")

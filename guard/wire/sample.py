@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any, Self
 
-from guard import Completion
-from guard_openai._wire import encoding, sse
-from guard_openai._wire.apis import Api
-from guard_openai._wire.data import Json
+from guard.core.answer import Completion
+from guard.wire import encoding, sse
+from guard.wire.apis import Api
+from guard.wire.data import Json
 
 
 def sample_body(params: Mapping[str, Any], streams: bool) -> Json:

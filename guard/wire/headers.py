@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from guard import Verdict
+from guard.core.verdict import Verdict
 
 POLICY = "x-guard-policy"
 

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
-from guard import Reply, uncertainty_field
+from guard.core.verdict import Reply
+from guard.wire.field import uncertainty_field
 
 Json: TypeAlias = dict[str, Any]
 

@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self, TypeAlias
 
-from guard import Guard, PolicyLike, ProfileLike, Verdict
+from guard._guard import Guard
+from guard.core.verdict import Verdict
+from guard.policy.loading import PolicyLike
+from guard.scoring.profile import ProfileLike
 
 OnVerdict: TypeAlias = Callable[[Verdict], object]
 

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from guard import Reply, Verdict
-from guard_openai._wire import chat, chat_stream, responses, sse
-from guard_openai._wire.apis import CHAT, RESPONSES, api_at
-from guard_openai._wire.relay import Relay
+from guard.wire import chat, chat_stream, responses, sse
+from guard.wire.apis import CHAT, RESPONSES, api_at
+from guard.wire.relay import Relay
 from tests.adapters.openai.responses_api import calling, events_of, response_of
 from tests.provider import Say, chunks_of, event
 

@@ -6,9 +6,9 @@ No function changes its arguments, and an event that needs no change is returned
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from guard import Reply
-from guard_openai._wire import responses
-from guard_openai._wire.data import Json, field_of, integer, mapping, objects, replaces, string
+from guard.core.verdict import Reply
+from guard.wire import responses
+from guard.wire.data import Json, field_of, integer, mapping, objects, replaces, string
 
 _OPENING = ("response.created", "response.queued", "response.in_progress")
 _CLOSING = ("response.completed", "response.incomplete")
