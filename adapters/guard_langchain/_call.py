@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Mapping
+from functools import partial
 from typing import Any, get_args
 
 import openai
@@ -10,10 +11,11 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import BaseMessage, convert_to_messages
 
 from guard import Assessment, AsyncAssessment, Completion, Deadline, Guard, Source
+from guard.core.threads import in_thread
 from guard.wire.accounts import account
 from guard_langchain._clients import for_one_attempt
 from guard_langchain._reading import completion_of, conversation
-from guard_langchain._unseen import outside_the_run
+from guard_langchain._untraced import outside_the_run
 
 _ADDRESSES = ("azure_endpoint", "openai_api_base", "anthropic_api_url", "base_url", "api_base", "endpoint_url")
 _NAMES = ("deployment_name", "model_name", "model", "model_id")
@@ -75,6 +77,8 @@ class Call:
             await asyncio.sleep(_pause(deadline))
         model, keywords = self._sample(params, deadline)
         with outside_the_run():
+            if type(model)._agenerate is BaseChatModel._agenerate:  # It would take a thread of the app's executor.
+                return completion_of(await in_thread(partial(model._generate, self._turns(params), **keywords)))
             return completion_of(await model._agenerate(self._turns(params), **keywords))
 
     def _turns(self, params: Mapping[str, Any]) -> list[BaseMessage]:

@@ -1,13 +1,12 @@
 """The guarded chat model."""
 
-import contextlib
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Iterator
+from contextlib import aclosing, closing
 from dataclasses import replace
 from typing import Any
 
 from langchain_core.callbacks import AsyncCallbackManagerForLLMRun, CallbackManagerForLLMRun
 from langchain_core.language_models import BaseChatModel, LanguageModelInput
-from langchain_core.language_models.chat_models import generate_from_stream
 from langchain_core.messages import BaseMessage
 from langchain_core.outputs import ChatGenerationChunk, ChatResult
 from langchain_core.runnables import Runnable
@@ -15,13 +14,15 @@ from pydantic import Field
 
 from guard import Guard, PolicyLike, ProfileLike, Reply
 from guard._settings import OnVerdict
-from guard_langchain import _unseen
+from guard.engine.gate import AsyncStreamGate, StreamGate
+from guard_langchain import _untraced
 from guard_langchain._call import Call
+from guard_langchain._chunks import ChunkFormat, not_last
 from guard_langchain._reading import answer_of, response_id, structured_withholding
 from guard_langchain._runnables import with_models_replaced
 from guard_langchain._structured import WithheldOutput, raising_when_withheld, reporting_when_withheld
 from guard_langchain._wrapper import Wrapper
-from guard_langchain._writing import closing, passed_on, replayed, replied
+from guard_langchain._writing import replied
 
 
 class GuardedChatModel(Wrapper):
@@ -80,7 +81,7 @@ class GuardedChatModel(Wrapper):
     ) -> ChatResult:
         keywords = self._keywords(stop, kwargs)
         with self._call(messages, keywords).begin(self.guard) as assessment:
-            with _unseen.outside_the_run():
+            with _untraced.outside_the_run():
                 served = self.wrapped._generate_with_cache(messages, **keywords)
             replies = [assessment.finish(answer_of(each), response_id(served)) for each in served.generations]
         return replied(served, [self._worded(reply) for reply in replies])
@@ -94,7 +95,7 @@ class GuardedChatModel(Wrapper):
     ) -> ChatResult:
         keywords = self._keywords(stop, kwargs)
         async with self._call(messages, keywords).abegin(self.guard) as assessment:
-            with _unseen.outside_the_run():
+            with _untraced.outside_the_run():
                 served = await self.wrapped._agenerate_with_cache(messages, **keywords)
             replies = [await assessment.finish(answer_of(each), response_id(served)) for each in served.generations]
         return replied(served, [self._worded(reply) for reply in replies])
@@ -107,18 +108,11 @@ class GuardedChatModel(Wrapper):
         **kwargs: Any,
     ) -> Iterator[ChatGenerationChunk]:
         keywords = self._keywords(stop, kwargs)
-        call, chunks = self._call(messages, keywords), list[ChatGenerationChunk]()
-        stream = _unseen.stream(self.wrapped, messages, keywords)
-        with call.begin(self.guard) as assessment, contextlib.closing(stream):
-            for chunk in stream:
-                if not chunks:
-                    assessment.first_token()
-                chunks.append(chunk)
-                if not assessment.holds:
-                    yield passed_on(chunk)
-            served = self._assembled(chunks)
-            reply = assessment.finish(answer_of(served.generations[0]), response_id(served))
-        yield from self._rest(chunks, served, reply, assessment.holds)
+        with self._call(messages, keywords).begin(self.guard) as assessment:
+            gate = StreamGate(ChunkFormat(self.wrapped, self._worded), assessment)
+            with closing(gate.relay(_untraced.stream(self.wrapped, messages, keywords))) as chunks:
+                for chunk in chunks:
+                    yield chunk if gate.settled else not_last(chunk)
 
     async def _astream(
         self,
@@ -128,19 +122,11 @@ class GuardedChatModel(Wrapper):
         **kwargs: Any,
     ) -> AsyncIterator[ChatGenerationChunk]:
         keywords = self._keywords(stop, kwargs)
-        call, chunks = self._call(messages, keywords), list[ChatGenerationChunk]()
-        stream = _unseen.astream(self.wrapped, messages, keywords)
-        async with call.abegin(self.guard) as assessment, contextlib.aclosing(stream):
-            async for chunk in stream:
-                if not chunks:
-                    assessment.first_token()
-                chunks.append(chunk)
-                if not assessment.holds:
-                    yield passed_on(chunk)
-            served = self._assembled(chunks)
-            reply = await assessment.finish(answer_of(served.generations[0]), response_id(served))
-        for chunk in self._rest(chunks, served, reply, assessment.holds):
-            yield chunk
+        async with self._call(messages, keywords).abegin(self.guard) as assessment:
+            gate = AsyncStreamGate(ChunkFormat(self.wrapped, self._worded), assessment)
+            async with aclosing(gate.relay(_untraced.astream(self.wrapped, messages, keywords))) as chunks:
+                async for chunk in chunks:
+                    yield chunk if gate.settled else not_last(chunk)
 
     def _call(self, messages: list[BaseMessage], keywords: dict[str, Any]) -> Call:
         # An agent that did not get its structured response asks again at once, and would until an answer slipped by.
@@ -148,17 +134,6 @@ class GuardedChatModel(Wrapper):
         if asks_again and (verdict := structured_withholding(messages[-1])):
             raise WithheldOutput(verdict)
         return Call(self.wrapped, messages, keywords, parsed=self.parsed)
-
-    def _assembled(self, chunks: list[ChatGenerationChunk]) -> ChatResult:
-        # Recent releases raise when a stream broke off. A replaced reply must not hide that.
-        if check := getattr(self.wrapped, "_raise_if_stream_incomplete", None):
-            check(chunks)
-        return generate_from_stream(iter(chunks))
-
-    def _rest(
-        self, chunks: Sequence[ChatGenerationChunk], served: ChatResult, reply: Reply, held: bool
-    ) -> list[ChatGenerationChunk]:
-        return replayed(chunks, served.generations[0], self._worded(reply)) if held else [closing(reply)]
 
     def _worded(self, reply: Reply) -> Reply:
         return replace(reply, text=reply.refusal) if self.in_agent and reply.refusal else reply

@@ -3,7 +3,7 @@
 from collections.abc import Container, Mapping, Sequence
 from typing import Any
 
-from langchain_core.messages import AIMessage, AIMessageChunk
+from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage
 from langchain_core.outputs import ChatGeneration, ChatGenerationChunk, ChatResult
 
 from guard import Reply
@@ -20,34 +20,19 @@ _ENDINGS = frozenset({*FINISH_KEYS, "status", "incomplete_details"})
 
 def replied(result: ChatResult, replies: Sequence[Reply]) -> ChatResult:
     """The result that the caller gets, given one reply a generation."""
-    generations = [_generation(served, reply) for served, reply in zip(result.generations, replies, strict=True)]
+    generations = [generation(served, reply) for served, reply in zip(result.generations, replies, strict=True)]
     withheld = any(map(withholds, replies))
     return ChatResult(
         generations=generations, llm_output=_only(result.llm_output or {}, _HARMLESS) if withheld else result.llm_output
     )
 
 
-def passed_on(chunk: ChatGenerationChunk) -> ChatGenerationChunk:
-    """A served chunk. It is never the last, since the verdict follows."""
-    message = chunk.message.model_copy(update={"chunk_position": None})
-    return ChatGenerationChunk(message=message, generation_info=chunk.generation_info)
+def as_chunk(message: BaseMessage) -> ChatGenerationChunk:
+    """A whole message, as the only chunk of a stream."""
+    return ChatGenerationChunk(message=AIMessageChunk(**without(dict(message), "type"), chunk_position="last"))
 
 
-def closing(reply: Reply) -> ChatGenerationChunk:
-    """Only this chunk has the verdict, as LangChain merges the metadata of a stream's chunks."""
-    message = AIMessageChunk(content="", response_metadata=field_of([reply]), chunk_position="last")
-    return ChatGenerationChunk(message=message)
-
-
-def replayed(chunks: Sequence[ChatGenerationChunk], served: ChatGeneration, reply: Reply) -> list[ChatGenerationChunk]:
-    """A held stream as the caller gets it: its own chunks, or one chunk if the reply differs from them."""
-    if not withholds(reply) and reply.text == answer_of(served).text:
-        return [*map(passed_on, chunks), closing(reply)]
-    message = _generation(served, reply).message
-    return [ChatGenerationChunk(message=AIMessageChunk(**without(dict(message), "type"), chunk_position="last"))]
-
-
-def _generation(served: ChatGeneration, reply: Reply) -> ChatGeneration:
+def generation(served: ChatGeneration, reply: Reply) -> ChatGeneration:
     if withholds(reply):
         return _stand_in(served, reply)
     message, info, text = served.message, served.generation_info, answer_of(served).text

@@ -6,7 +6,7 @@ from typing import Any
 
 import litellm
 
-from guard import Assessment, AsyncAssessment, Completion, Deadline, Guard, Reply, Source, litellm_attempt
+from guard import Answer, Assessment, AsyncAssessment, Completion, Deadline, Guard, Reply, Source, litellm_attempt
 from guard.wire import chat
 from guard.wire.accounts import account
 from guard.wire.data import Json
@@ -58,10 +58,9 @@ class Assessor(_Assessor):
             source = self._source(served, _send)
             self._assessment = self._guard.begin(self._request.conversation, source).__enter__()
 
-    def replies(self, body: Json) -> list[Reply]:
-        """One for each choice of the served body."""
-        served = chat.read(body)
-        return [self._assessment.finish(answer, served.id) for answer in served.answers] if self._assessment else []
+    def finish(self, answer: Answer, response_id: str | None) -> Reply:
+        assert self._assessment, "follow() begins it once anything is served."
+        return self._assessment.finish(answer, response_id)
 
     def close(self, error: BaseException | None = None) -> None:
         if self._assessment:
@@ -77,9 +76,9 @@ class AsyncAssessor(_Assessor):
             source = self._source(served, _asend)
             self._assessment = await self._guard.abegin(self._request.conversation, source).__aenter__()
 
-    async def replies(self, body: Json) -> list[Reply]:
-        served, assessment = chat.read(body), self._assessment
-        return [await assessment.finish(answer, served.id) for answer in served.answers] if assessment else []
+    async def finish(self, answer: Answer, response_id: str | None) -> Reply:
+        assert self._assessment, "follow() begins it once anything is served."
+        return await self._assessment.finish(answer, response_id)
 
     async def aclose(self, error: BaseException | None = None) -> None:
         if self._assessment:

@@ -6,6 +6,7 @@ from typing import Any
 from litellm import CustomStreamWrapper, ModelResponse
 
 from guard import Guard
+from guard.wire import chat
 from guard_litellm._assessor import Assessor, AsyncAssessor
 from guard_litellm._objects import data_of, replied
 from guard_litellm._request import Request
@@ -25,7 +26,8 @@ def guarded(guard: Guard | None, request: Request, call: Callable[[], Any]) -> A
         if isinstance(served, ModelResponse):
             assessor.follow(served)
             body = data_of(served)
-            served = replied(served, body, assessor.replies(body))
+            read = chat.read(body)
+            served = replied(served, body, [assessor.finish(answer, read.id) for answer in read.answers])
     except BaseException as error:
         assessor.close(error)
         raise
@@ -46,7 +48,8 @@ async def aguarded(guard: Guard | None, request: Request, call: Callable[[], Awa
         if isinstance(served, ModelResponse):
             await assessor.follow(served)
             body = data_of(served)
-            served = replied(served, body, await assessor.replies(body))
+            read = chat.read(body)
+            served = replied(served, body, [await assessor.finish(answer, read.id) for answer in read.answers])
     except BaseException as error:
         await assessor.aclose(error)
         raise

@@ -2,52 +2,37 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterable, Generator, Iterable
-from contextlib import suppress
+from contextlib import aclosing, closing, suppress
 from typing import Any
 
 from litellm import CustomStreamWrapper
 
+from guard.core.threads import in_thread
+from guard.engine.gate import AsyncStreamGate, StreamGate
 from guard_litellm._assessor import Assessor, AsyncAssessor
-from guard_litellm._objects import Tape
+from guard_litellm._chunks import Chunk, ChunkFormat
 
 
 def relayed(chunks: Iterable[Any], assessor: Assessor) -> Generator[Any, None, None]:
-    tape, held = Tape(), None
-    try:
+    def followed() -> Generator[Chunk, None, None]:
         for chunk in chunks:
             assessor.follow(chunk)
-            held = assessor.holds if held is None else held
-            started, passes = tape.started, tape.passes(chunk, held)
-            if tape.started and not started:
-                assessor.first_token()
-            if passes:
-                yield chunk
-        replies = assessor.replies(tape.body)
-    except BaseException as error:
-        assessor.close(error)
-        raise
-    assessor.close()
-    yield from tape.rest(replies, bool(held))
+            yield Chunk.of(chunk)
+
+    with closing(StreamGate(ChunkFormat(), assessor).relay(followed())) as played:
+        for chunk in played:
+            yield chunk.native
 
 
 async def arelayed(chunks: AsyncIterable[Any], assessor: AsyncAssessor) -> AsyncGenerator[Any, None]:
-    tape, held = Tape(), None
-    try:
+    async def followed() -> AsyncGenerator[Chunk, None]:
         async for chunk in chunks:
             await assessor.follow(chunk)
-            held = assessor.holds if held is None else held
-            started, passes = tape.started, tape.passes(chunk, held)
-            if tape.started and not started:
-                assessor.first_token()
-            if passes:
-                yield chunk
-        replies = await assessor.replies(tape.body)
-    except BaseException as error:
-        await assessor.aclose(error)
-        raise
-    await assessor.aclose()
-    for chunk in tape.rest(replies, bool(held)):
-        yield chunk
+            yield Chunk.of(chunk)
+
+    async with aclosing(AsyncStreamGate(ChunkFormat(), assessor).relay(followed())) as played:
+        async for chunk in played:
+            yield chunk.native
 
 
 class _Stream(CustomStreamWrapper):  # type: ignore[misc]
@@ -87,7 +72,7 @@ class GuardedStream(_Stream):
 
     async def __anext__(self) -> Any:
         """LiteLLM lets the stream of a blocking call be awaited too."""
-        chunk = await asyncio.to_thread(next, self, None)
+        chunk = await in_thread(next, self, None)
         if chunk is None:
             raise StopAsyncIteration
         return chunk

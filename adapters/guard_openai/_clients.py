@@ -7,7 +7,7 @@ transport errors, and before any parsing. The HTTP client is left as it is.
 
 from collections.abc import Mapping
 from contextlib import aclosing, closing
-from functools import cached_property, partial
+from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
 import httpx2
@@ -16,6 +16,7 @@ from openai._models import FinalRequestOptions
 
 from guard import Completion, Deadline, Guard, PolicyLike, ProfileLike
 from guard._settings import OnVerdict, Settings
+from guard.core.lazy import lazy
 from guard.wire.data import Json
 from guard.wire.headers import POLICY
 from guard.wire.sample import SampleReader
@@ -71,13 +72,13 @@ class _Guarded:
 
     if not TYPE_CHECKING:  # The resources keep the SDK's types.
 
-        @cached_property
+        @lazy
         def chat(self):
             chat = self._sdk.chat
             keep_verdicts(chat.completions)
             return chat
 
-        @cached_property
+        @lazy
         def responses(self):
             responses = self._sdk.responses
             keep_verdicts(responses)

@@ -4,55 +4,32 @@ These are iterators and not generators: a generator that is closed before its fi
 """
 
 import weakref
-from collections.abc import Sequence
+from collections.abc import AsyncGenerator, Generator, Sequence
+from contextlib import aclosing, suppress
 from typing import Self
 
 from httpx2 import Response
 
 from guard import Assessment, AsyncAssessment, Reply
+from guard.engine.gate import AsyncStreamGate, StreamGate
+from guard.wire import sse
 from guard.wire.apis import Api
-from guard.wire.relay import Relay
+from guard.wire.event_format import EventFormat
 from guard_openai import _http
 
 
 class _Body:
-    def __init__(
-        self, api: Api, served: Response, response: Response, assessment: Assessment | AsyncAssessment
-    ) -> None:
-        self._relay = Relay(api, assessment.holds)
+    def __init__(self, served: Response, response: Response) -> None:
         self._served = served
         # Weak, since the response owns this body, and a cycle would keep a dropped stream's socket open.
         self._response = weakref.ref(response)
-        self._first_token = assessment.first_token
-        self._exhausted = False
         self._closed = False
-        self._failure: Exception | None = None
+        self._recorded = False
 
-    def _fed(self, piece: bytes | None) -> bytes:
-        started = self._relay.started
-        self._exhausted = piece is None
-        passed = self._relay.end() if piece is None else self._relay.feed(piece)
-        if self._relay.started and not started:
-            self._first_token()
-        return passed
-
-    def _failed(self, error: Exception) -> bytes:
-        """The caller gets the error after whatever it may have of the bytes that came before."""
-        self._failure, self._exhausted = error, True
-        return self._relay.abort()
-
-    def _released(self, replies: Sequence[Reply]) -> bytes:
-        if self._closed:  # By another thread or task, which cancelled the evidence for these replies.
-            return b""
-        if response := self._response():
+    def _record(self, replies: Sequence[Reply]) -> None:
+        if replies and not self._recorded and (response := self._response()):
+            self._recorded = True
             _http.record(response, replies)
-        return self._relay.release(replies)
-
-    def _has_more(self) -> bool:
-        if self._failure:
-            error, self._failure = self._failure, None
-            raise error
-        return not self._closed and (not self._exhausted or self._relay.due is not None)
 
     def _note_elapsed(self) -> None:
         if response := self._response():
@@ -61,34 +38,27 @@ class _Body:
 
 class GuardedBody(_Body):
     def __init__(self, api: Api, served: Response, response: Response, assessment: Assessment) -> None:
-        super().__init__(api, served, response, assessment)
+        super().__init__(served, response)
         self._assessment = assessment
-        self._pieces = served.iter_bytes()
+        self._gate = StreamGate(EventFormat(api), assessment)
+        self._events = self._gate.relay(_events(served))
 
     def __iter__(self) -> Self:
         return self
 
     def __next__(self) -> bytes:
         try:
-            while self._has_more():
-                passed = self._step()
-                if self._relay.settled:
-                    self._assessment.close()
-                if passed:
-                    return passed
+            event = None if self._closed else next(self._events, None)
         except BaseException:
             self.close()
             raise
-        raise StopIteration
-
-    def _step(self) -> bytes:
-        if due := self._relay.due:
-            return self._released([self._assessment.finish(answer, due.id) for answer in due.answers])
-        try:
-            piece = next(self._pieces, None)
-        except Exception as error:
-            return self._failed(error)
-        return self._fed(piece)
+        # Another thread may have closed the stream meanwhile, and so cancelled the evidence for this event.
+        if self._closed:
+            raise StopIteration
+        self._record(self._gate.replies)
+        if event is None:
+            raise StopIteration
+        return event.raw
 
     def close(self) -> None:
         self._closed = True
@@ -99,38 +69,26 @@ class GuardedBody(_Body):
 
 class AsyncGuardedBody(_Body):
     def __init__(self, api: Api, served: Response, response: Response, assessment: AsyncAssessment) -> None:
-        super().__init__(api, served, response, assessment)
+        super().__init__(served, response)
         self._assessment = assessment
-        self._pieces = served.aiter_bytes()
-        self._reading = False
+        self._gate = AsyncStreamGate(EventFormat(api), assessment)
+        self._events = self._gate.relay(_aevents(served))
 
     def __aiter__(self) -> Self:
         return self
 
     async def __anext__(self) -> bytes:
         try:
-            while self._has_more():
-                passed = await self._step()
-                if self._relay.settled:
-                    await self._assessment.aclose()
-                if passed:
-                    return passed
+            event = None if self._closed else await anext(self._events, None)
         except BaseException:
             await self.aclose()
             raise
-        raise StopAsyncIteration
-
-    async def _step(self) -> bytes:
-        if due := self._relay.due:
-            return self._released([await self._assessment.finish(answer, due.id) for answer in due.answers])
-        self._reading = True
-        try:
-            piece = await anext(self._pieces, None)
-        except Exception as error:
-            return self._failed(error)
-        finally:
-            self._reading = False
-        return self._fed(piece)
+        if self._closed:
+            raise StopAsyncIteration
+        self._record(self._gate.replies)
+        if event is None:
+            raise StopAsyncIteration
+        return event.raw
 
     async def aclose(self) -> None:
         self._closed = True
@@ -138,6 +96,23 @@ class AsyncGuardedBody(_Body):
             await self._assessment.aclose()
         finally:
             await self._served.aclose()
-            if not self._reading:
-                await self._pieces.aclose()
+            with suppress(RuntimeError):  # Another task is reading.
+                await self._events.aclose()
             self._note_elapsed()
+
+
+def _events(served: Response) -> Generator[sse.Event, None, None]:
+    decoder = sse.Decoder()
+    for piece in served.iter_bytes():
+        yield from decoder.feed(piece)
+    yield from decoder.end()
+
+
+async def _aevents(served: Response) -> AsyncGenerator[sse.Event, None]:
+    decoder = sse.Decoder()
+    async with aclosing(served.aiter_bytes()) as pieces:
+        async for piece in pieces:
+            for event in decoder.feed(piece):
+                yield event
+    for event in decoder.end():
+        yield event

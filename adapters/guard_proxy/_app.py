@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from importlib.resources import files
 
@@ -15,6 +14,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 from guard import GuardError, embedded_completion
+from guard.core.threads import in_thread
 from guard_proxy._config import Config
 from guard_proxy._errors import HttpError
 from guard_proxy._gateway import Gateway
@@ -23,8 +23,6 @@ from guard_proxy._telemetry import Metrics, flush_spans
 
 _LOOK_EVERY_S = 0.5
 _LOAD_AGAIN_S = 30
-# Most of them wait for the judge, which batches their pairs. With few, easy requests would queue behind hard ones.
-_THREADS = 64
 _PAGE = {
     "/": ("index.html", "text/html"),
     "/page.js": ("page.js", "text/javascript"),
@@ -52,11 +50,10 @@ def create_app(config: Config) -> Starlette:
 
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
-        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_THREADS))
-        chores = [asyncio.create_task(_load(routes, loaded)), asyncio.create_task(_keep_fresh(routes))]
+        tasks = [asyncio.create_task(_load(routes, loaded)), asyncio.create_task(_keep_fresh(routes))]
         yield
-        for chore in chores:
-            chore.cancel()
+        for task in tasks:
+            task.cancel()
         # Under `background`, verdicts are still due after their replies have gone.
         await asyncio.gather(*(t for t in asyncio.all_tasks() if t.get_name() == "guard"), return_exceptions=True)
         for route in routes:
@@ -83,7 +80,7 @@ async def _load(routes: Sequence[Route], loaded: asyncio.Event) -> None:
     while not loaded.is_set():
         try:
             for route in routes:
-                await asyncio.to_thread(route.policy.guard.warm_up)
+                await in_thread(route.policy.guard.warm_up)
                 if route.is_embedded:
                     greeting = {"messages": [{"role": "user", "content": "Hello"}], "max_tokens": 1}
                     await embedded_completion(route.deployment.upstream, greeting)
@@ -99,7 +96,7 @@ async def _keep_fresh(routes: Sequence[Route]) -> None:
         await asyncio.sleep(_LOOK_EVERY_S)
         for route in routes:
             try:
-                await asyncio.to_thread(route.policy.refresh)
+                await in_thread(route.policy.refresh)
             except Exception as error:  # One fault must not end all reloading.
                 structlog.get_logger("guard").error("policy_not_reloaded", error=type(error).__name__)
 

@@ -8,7 +8,7 @@ _TYPES = {401: "authentication_error", 403: "permission_error", 429: "rate_limit
 
 
 class HttpError(Exception):
-    """The guard retries a sample by `status_code` and by `response.headers`, so this has both."""
+    """`guard.models.faults` reads `status_code`, `body` and `response.headers`, as it does of an SDK's error."""
 
     def __init__(
         self, status: int, code: str, message: str, headers: Mapping[str, str] = {}, served: Json | None = None

@@ -2,13 +2,14 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from functools import partial
 from urllib.parse import quote
 
 import tenacity
 
 from guard import Completion, Deadline, Source
+from guard.models.faults import is_retryable, retry_after
 from guard.wire import encoding, headers
 from guard.wire.accounts import account
 from guard.wire.apis import Api
@@ -16,11 +17,10 @@ from guard.wire.data import Json, mapping, objects, string
 from guard.wire.sample import BrokenReplyError, SampleReader, sample_body
 from guard_proxy._config import Limits
 from guard_proxy._errors import HttpError
-from guard_proxy._outlet import Outlet
-from guard_proxy._pace import Pace
+from guard_proxy._responder import Responder
 from guard_proxy._routing import Route
 from guard_proxy._telemetry import Metrics, tracer
-from guard_proxy._upstream import KeyRefusedError
+from guard_proxy._timeouts import AdaptiveTimeouts
 
 # Past this, the caller is better served by the 429 itself.
 _LONGEST_PAUSE_S = 10
@@ -51,12 +51,13 @@ class Exchange:
         route: Route,
         model: str,
         given: Mapping[str, str],
-        outlet: Outlet,
+        responder: Responder,
         limits: Limits,
         slots: SampleSlots,
         metrics: Metrics,
     ) -> None:
-        self.route, self.outlet, self.pace = route, outlet, Pace(limits, f"{route.deployment.name} {model[:200]}")
+        self.route, self.responder = route, responder
+        self.timeouts = AdaptiveTimeouts(limits, f"{route.deployment.name} {model[:200]}")
         self.headers = route.upstream_headers(given)
         self._limits, self._slots, self._metrics = limits, slots, metrics
 
@@ -64,7 +65,7 @@ class Exchange:
         """`attempt` is told whether it is the last. Raises HttpError."""
         most = self._limits.attempts if repeatable else 1
         rules = tenacity.AsyncRetrying(
-            retry=tenacity.retry_if_exception(lambda error: self.outlet.status is None and _may_pass(error)),
+            retry=tenacity.retry_if_exception(lambda error: self.responder.status is None and is_retryable(error)),
             wait=_pause,
             stop=lambda state: state.attempt_number >= most or state.upcoming_sleep > _LONGEST_PAUSE_S,
             before_sleep=lambda _: self._metrics.retries.labels(self.route.deployment.name).inc(),
@@ -87,7 +88,7 @@ class Exchange:
     async def fetch(self, path: str, body: Json | None, last: bool = True) -> tuple[bytes, dict[str, str]]:
         """A whole reply, and the headers to pass on."""
         async with (
-            self.pace.watching(patient=last, sets_pace=False),
+            self.timeouts.timing(adaptive=not last, measured=False),
             self.route.upstream.open(path, body, self.headers) as served,
         ):
             return b"".join([piece async for piece in served.pieces]), served.headers
@@ -121,28 +122,20 @@ class Exchange:
         body = sample_body(params, streams)
         opening = self.route.upstream.open(api.path, body, self.headers | headers.NO_CACHE, deadline)
         # An embedded model answers one call at a time, so its calls say nothing of each other.
-        watching = self.pace.watching(patient=self.route.is_embedded, sets_pace=not self.route.is_embedded)
+        timing = self.timeouts.timing(adaptive=not self.route.is_embedded, measured=not self.route.is_embedded)
         with tracer.start_as_current_span("sample", record_exception=False, set_status_on_exception=False):
-            async with self._slots.taken(), watching as watch, opening as served:
+            async with self._slots.taken(), timing as timer, opening as served:
                 with SampleReader(api) as reader:
                     async for piece in served.pieces:
-                        watch.progress()
+                        timer.progress()
                         reader.feed(piece)
                 return reader.completion()
 
 
-def _may_pass(error: BaseException) -> bool:
-    if isinstance(error, HttpError):
-        again = error.status_code >= 500 or (error.status_code == 429 and "insufficient_quota" not in str(error.body))
-        return again and not isinstance(error, KeyRefusedError)
-    return isinstance(error, ConnectionError | TimeoutError)
-
-
 def _pause(state: tenacity.RetryCallState) -> float:
-    asked = getattr(state.outcome and state.outcome.exception(), "headers", {})
-    with suppress(KeyError, ValueError):
-        return max(0.0, float(asked["retry-after"]))
-    return _BACK_OFF(state)
+    error = state.outcome.exception() if state.outcome else None
+    asked = retry_after(error) if error else None
+    return _BACK_OFF(state) if asked is None else asked
 
 
 def as_http(error: Exception) -> HttpError:

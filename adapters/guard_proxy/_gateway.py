@@ -22,7 +22,7 @@ from guard_proxy._config import Limits
 from guard_proxy._errors import HttpError, bad_request, busy
 from guard_proxy._exchange import Exchange, SampleSlots
 from guard_proxy._guarded import guarded
-from guard_proxy._outlet import Outlet
+from guard_proxy._responder import Responder
 from guard_proxy._routes import assess, pass_through
 from guard_proxy._routing import Route, admitting, serving
 from guard_proxy._telemetry import Metrics, tracer
@@ -49,35 +49,35 @@ class Gateway:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request, began, log = Request(scope, receive), time.perf_counter(), structlog.get_logger("guard")
         given, path = request.headers.get("x-request-id", ""), scope["path_params"]["path"].rstrip("/")
-        outlet = Outlet(send, given if _REQUEST_ID.fullmatch(given) else f"req_{uuid.uuid4().hex}")
+        responder = Responder(send, given if _REQUEST_ID.fullmatch(given) else f"req_{uuid.uuid4().hex}")
         name, code = path if path in _POSTS else "models" if path.startswith("models") else "other", None
         self._under_way += 1
         with (
-            structlog.contextvars.bound_contextvars(request_id=outlet.request_id),
+            structlog.contextvars.bound_contextvars(request_id=responder.request_id),
             tracer.start_as_current_span(
                 f"/v1/{name}", propagate.extract(request.headers), trace.SpanKind.SERVER
             ) as span,
         ):
             try:
-                await self._handle(request, path, outlet)
+                await self._handle(request, path, responder)
             except ClientDisconnect:
-                outlet.status = _CALLER_LEFT
+                responder.status = _CALLER_LEFT
             except Exception as error:
                 failure = _failure(error)
                 # The upstream's own message may quote the prompt.
                 code = failure.code if failure.code != "upstream_unreachable" else str(failure)
-                await outlet.fail(failure)
+                await responder.fail(failure)
             finally:
                 self._under_way -= 1
-            seconds, status = time.perf_counter() - began, outlet.status or _CALLER_LEFT
-            span.set_attributes({"http.response.status_code": status, "guard.request_id": outlet.request_id})
+            seconds, status = time.perf_counter() - began, responder.status or _CALLER_LEFT
+            span.set_attributes({"http.response.status_code": status, "guard.request_id": responder.request_id})
             self._metrics.requests.labels(name, status).inc()
             self._metrics.seconds.labels(name).observe(seconds)
             (log.warning if status >= 500 else log.info)(
                 "request", route=name, status=status, error=code, seconds=round(seconds, 4)
             )
 
-    async def _handle(self, request: Request, path: str, outlet: Outlet) -> None:
+    async def _handle(self, request: Request, path: str, responder: Responder) -> None:
         routes, models = admitting(self._routes, request.headers), len(path) < 200 and _MODELS.fullmatch(path)
         if not (path in _POSTS or models):
             raise HttpError(404, "unknown_url", f"This proxy serves only /v1/models and {', '.join(_POSTS)}.")
@@ -92,7 +92,7 @@ class Gateway:
         )
         structlog.contextvars.bind_contextvars(deployment=route.deployment.name)
         exchange = Exchange(
-            route, body.get("model") or "", request.headers, outlet, self._limits, self._slots, self._metrics
+            route, body.get("model") or "", request.headers, responder, self._limits, self._slots, self._metrics
         )
         if models:
             work = pass_through(path, routes, exchange, None)
@@ -101,18 +101,18 @@ class Gateway:
         else:
             renamed = route.deployment.upstream_model if path != "embeddings" else None
             work = _POSTS[path](exchange, body | ({"model": renamed} if renamed else {}))
-        await _while_connected(work, request.receive, outlet)
+        await _while_connected(work, request.receive, responder)
 
 
 async def _while_connected(
-    work: Coroutine[Any, Any, None], receive: Callable[[], Awaitable[Any]], outlet: Outlet
+    work: Coroutine[Any, Any, None], receive: Callable[[], Awaitable[Any]], responder: Responder
 ) -> None:
     """Cancel the work, and with it the samples, if the caller leaves first."""
     working, leaving = asyncio.create_task(work), asyncio.ensure_future(receive())
     try:
         await asyncio.wait([working, leaving], return_when=asyncio.FIRST_COMPLETED)
         # A server also reports a disconnect once the reply is complete.
-        if not (working.done() or outlet.finished):
+        if not (working.done() or responder.finished):
             raise ClientDisconnect
         await working
     finally:

@@ -4,11 +4,12 @@ import re
 from functools import partial
 from typing import Any
 
-from guard import AsyncAssessment, Completion, Guard, Reply, Source
-from guard.wire import encoding, headers, responses
+from guard import AsyncAssessment, Completion, Guard, Source
+from guard.engine.gate import AsyncStreamGate
+from guard.wire import encoding, headers, responses, sse
 from guard.wire.apis import RESPONSES, Api
 from guard.wire.data import Json
-from guard.wire.relay import Relay
+from guard.wire.event_format import EventFormat
 from guard.wire.sample import BrokenReplyError, SampleReader
 from guard_proxy._errors import bad_request
 from guard_proxy._exchange import Exchange, as_http
@@ -26,11 +27,11 @@ async def guarded(api: Api, exchange: Exchange, body: Json) -> None:
     if body.get("background"):
         raise bad_request("A background response is fetched later, where the guard would not see it. Leave that out.")
     refuse_if_unassessable(guard, source)
-    keep = partial(route.records.add, exchange.outlet.request_id) if route.records else None
+    keep = partial(route.records.add, exchange.responder.request_id) if route.records else None
     async with guard.abegin(messages, source, on_record=keep) as assessment:
         # A repeat would run the provider's tools again, or add a second answer to the stored conversation.
         repeatable = not (source.runs_provider_tools or conversation)
-        await exchange.retrying(_Served(api, exchange, body, assessment).attempt, repeatable)
+        await exchange.retrying(_ServedCall(api, exchange, body, assessment).attempt, repeatable)
 
 
 def refuse_if_unassessable(guard: Guard, source: Source[Any]) -> None:
@@ -54,52 +55,54 @@ async def _with_history(exchange: Exchange, body: Json, conversation: str) -> Js
         raise as_http(error) from None
 
 
-class _Served:
+class _ServedCall:
     def __init__(self, api: Api, exchange: Exchange, body: Json, assessment: AsyncAssessment) -> None:
         self._api, self._exchange, self._body, self._assessment = api, exchange, body, assessment
-        self._outlet = exchange.outlet
+        self._responder = exchange.responder
 
     async def attempt(self, last: bool) -> None:
-        exchange, relay, reader = self._exchange, Relay(self._api, self._assessment.holds), SampleReader(self._api)
-        received, unsent = bytearray(), b""
+        exchange, reader = self._exchange, SampleReader(self._api)
+        gate, decoder = AsyncStreamGate(EventFormat(self._api), self._assessment), sse.Decoder()
+        received, unsent = bytearray(), list[sse.Event]()
         opening = exchange.route.upstream.open(self._api.path, self._body, exchange.headers)
-        async with exchange.pace.watching(patient=last) as watch, opening as served:
+        async with exchange.timeouts.timing(adaptive=not last) as timer, opening as served:
             with reader:
                 async for piece in served.pieces:
                     reader.feed(piece)
                     if served.is_json or not self._body.get("stream"):
                         received += piece
                     else:
-                        unsent += relay.feed(piece)
-                    if relay.started:
-                        self._assessment.first_token()
+                        unsent += [passed for event in decoder.feed(piece) for passed in gate.feed(event)]
                     # Nothing goes out before the first token, so that a stream that never has one can be tried again.
-                    if unsent and relay.started and not self._assessment.holds:
-                        watch.be_patient()
-                        await self._outlet.stream(unsent, served.headers)
-                        unsent = b""
-                    watch.progress()
+                    if unsent and gate.started and not self._assessment.holds:
+                        timer.disable_adapting()
+                        await self._responder.stream(_joined(unsent), served.headers)
+                        unsent = []
+                    timer.progress()
             completion = reader.completion()
         if received:
             await self._reply(bytes(received), completion, served.headers)
         else:
-            await self._conclude(relay, unsent, served.headers)
+            await self._conclude(gate, unsent, served.headers)
 
     async def _reply(self, content: bytes, completion: Completion, passed: dict[str, str]) -> None:
         if (body := encoding.decode(content)) is None or self._body.get("stream"):  # It is not what was asked for.
             raise BrokenReplyError
-        replies = await self._judged(completion)
+        replies = [await self._assessment.finish(answer, completion.id) for answer in completion.answers]
         content = encoding.encode_like(content, body, self._api.apply(body, replies))
-        await self._outlet.whole(content, passed | headers.summary([reply.verdict for reply in replies]))
+        await self._responder.whole(content, passed | headers.summary([reply.verdict for reply in replies]))
 
-    async def _conclude(self, relay: Relay, unsent: bytes, passed: dict[str, str]) -> None:
-        unsent += relay.end()
-        if relay.due is None:
+    async def _conclude(
+        self, gate: AsyncStreamGate[sse.Event], unsent: list[sse.Event], passed: dict[str, str]
+    ) -> None:
+        unsent += gate.end()
+        if gate.pending is None:
             raise BrokenReplyError
-        replies = await self._judged(relay.due)
-        summary = headers.summary([reply.verdict for reply in replies])
-        await self._outlet.stream(unsent + relay.release(replies), passed | summary)
-        await self._outlet.end()
+        unsent += await gate.judge()
+        summary = headers.summary([reply.verdict for reply in gate.replies])
+        await self._responder.stream(_joined(unsent), passed | summary)
+        await self._responder.end()
 
-    async def _judged(self, completion: Completion) -> list[Reply]:
-        return [await self._assessment.finish(answer, completion.id) for answer in completion.answers]
+
+def _joined(events: list[sse.Event]) -> bytes:
+    return b"".join(event.raw for event in events)

@@ -1,6 +1,5 @@
 """What each route under /v1 does with a request."""
 
-import asyncio
 from collections.abc import Sequence
 from functools import partial
 from typing import Annotated, Any
@@ -8,6 +7,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field, ValidationError
 
 from guard import Answer
+from guard.core.threads import in_thread
 from guard.wire import encoding, headers
 from guard.wire.apis import CHAT
 from guard.wire.data import Json, mapping, objects, string, without
@@ -41,12 +41,12 @@ async def assess(exchange: Exchange, body: Json) -> None:
     if given.samples is not None:
         model = source.model if body.get("model") else None
         score = partial(guard.score, messages, given.answer, given.samples, context=given.context, model=model)
-        verdict = await asyncio.to_thread(score)
+        verdict = await in_thread(score)
     else:
         refuse_if_unassessable(guard, source)
         async with guard.abegin(messages, source, context=given.context) as assessment:
             verdict = (await assessment.finish(given.answer, wait=True)).verdict
-    await exchange.outlet.whole(verdict.model_dump_json().encode(), headers.summary([verdict]))
+    await exchange.responder.whole(verdict.model_dump_json().encode(), headers.summary([verdict]))
 
 
 async def pass_through(path: str, routes: Sequence[Route], exchange: Exchange, body: Json | None) -> None:
@@ -54,7 +54,7 @@ async def pass_through(path: str, routes: Sequence[Route], exchange: Exchange, b
         content, passed = await exchange.fetch(path, body, last)
         if (reply := encoding.decode(content)) is None:
             raise BrokenReplyError
-        await exchange.outlet.whole(_own_models(routes, content, reply) if path == "models" else content, passed)
+        await exchange.responder.whole(_own_models(routes, content, reply) if path == "models" else content, passed)
 
     await exchange.retrying(attempt)
 

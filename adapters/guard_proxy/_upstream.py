@@ -16,7 +16,7 @@ from guard_proxy._errors import HttpError
 
 _MAX_REPLY_BYTES = 128 * 1024 * 1024
 _CONNECT_TIMEOUT_S = 10
-_PASSED_BACK = ("retry-after", "x-ratelimit-", "openai-model", "openai-processing-ms")
+_PASSED_BACK = ("retry-after", "x-should-retry", "x-ratelimit-", "openai-model", "openai-processing-ms")
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,8 @@ class RemoteUpstream:
     def _error(self, status: int, content: bytes, headers: Mapping[str, str]) -> HttpError:
         if status == 401 and self._held_key:
             # It is no fault of the caller's, and the message may quote a part of the key.
-            return KeyRefusedError(502, "upstream_key_refused", "The upstream refused the proxy's own key.")
+            message = "The upstream refused the proxy's own key."
+            return HttpError(502, "upstream_key_refused", message, {"x-should-retry": "false"})
         content = content.replace(self._held_key.encode(), b"[key]") if self._held_key else content
         error = mapping(encoding.decode(content)).get("error")
         # An error that the caller caused keeps its message. The guard reads it too, for a parameter to drop.
@@ -92,10 +93,6 @@ class RemoteUpstream:
         message = said if 400 <= status < 500 and said else f"The upstream answered with HTTP {status}."
         served = {"error": error} if string(mapping(error).get("message")) else None
         return HttpError(status if 400 <= status < 600 else 502, "upstream_error", message, headers, served)
-
-
-class KeyRefusedError(HttpError):
-    """Trying again would not help."""
 
 
 async def _pieces(response: aiohttp.ClientResponse) -> AsyncIterator[bytes]:

@@ -1,9 +1,11 @@
-"""What a provider's error means for a sample. Errors are read by shape, so that every SDK's will do."""
+"""What a provider's error means for a sample or the proxy. Errors are read by shape, so that every SDK's will do."""
 
+import math
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from datetime import UTC
 from email.utils import parsedate_to_datetime
 from typing import Any
 
@@ -21,24 +23,34 @@ def timed_out(error: BaseException) -> bool:
     return _is_named(error, "Timeout")
 
 
-def may_pass(error: BaseException) -> bool:
+def is_retryable(error: BaseException) -> bool:
     """The same request could succeed later."""
+    # OpenAI's and Anthropic's servers say so outright, and so does our proxy once it has tried again itself.
+    if (advice := _headers(error).get("x-should-retry")) in {"true", "false"}:
+        return advice == "true"
     status = status_of(error)
     if status is None:
         return _is_named(error, "Timeout|Connect|Transport|JSONDecode")
-    return status in {408, 409} or status >= 500 or (status == 429 and "insufficient_quota" not in str(error))
+    if status == 429:
+        return "insufficient_quota" not in f"{error} {getattr(error, 'body', '')}"
+    return status in {408, 409} or status >= 500
+
+
+may_pass = is_retryable
 
 
 def retry_after(error: BaseException) -> float | None:
     """The seconds for which the provider asked to be left alone."""
-    found = getattr(error, "litellm_response_headers", None) or getattr(getattr(error, "response", None), "headers", {})
-    headers = {name.lower(): value for name, value in (found or {}).items()}
-    with suppress(KeyError, ValueError):
-        return max(0.0, float(headers["retry-after-ms"]) / 1000)
-    with suppress(KeyError, ValueError):
-        return max(0.0, float(headers["retry-after"]))
-    with suppress(KeyError, ValueError):
-        return max(0.0, parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time())
+    headers = _headers(error)
+    readings: list[tuple[str, Callable[[str], float]]] = [
+        ("retry-after-ms", lambda text: float(text) / 1000),
+        ("retry-after", float),
+        ("retry-after", _seconds_until),
+    ]
+    for name, seconds_in in readings:
+        with suppress(KeyError, ValueError, OverflowError):
+            if math.isfinite(seconds := seconds_in(headers[name])):
+                return max(0.0, seconds)
     return None
 
 
@@ -59,6 +71,17 @@ def describe(error: BaseException) -> str:
         return str(error).partition(". ")[0].rstrip(".")
     status = status_of(error)
     return type(error).__name__ + (f", HTTP {status}" if status and not _is_named(error, "Timeout|Connect") else "")
+
+
+def _headers(error: BaseException) -> dict[str, str]:
+    found = getattr(error, "litellm_response_headers", None) or getattr(getattr(error, "response", None), "headers", {})
+    return {name.lower(): value for name, value in (found or {}).items()}
+
+
+def _seconds_until(date: str) -> float:
+    moment = parsedate_to_datetime(date)
+    # HTTP dates are in GMT even where they do not say so.
+    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() - time.time()
 
 
 def _is_named(error: BaseException, pattern: str) -> bool:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from guard.core.answer import Completion
 from guard.core.verdict import Reply
+from guard.engine.gate import Carries
 from guard.wire import chat, chat_stream, responses, responses_stream
-from guard.wire.data import Json
+from guard.wire.data import Json, string
 
 
 @dataclass(frozen=True)
@@ -17,17 +18,13 @@ class Api:
     read: Callable[[Json], Completion]
     apply: Callable[[Json, Sequence[Reply]], Json]
 
-    has_token: Callable[[Json], bool]
-    finishes: Callable[[Json], bool]
-    fails: Callable[[Json], bool]
+    carries: Callable[[Json], Carries]
     assemble: Callable[[Sequence[Json]], Json]
     annotate: Callable[[Sequence[Json], Sequence[Reply]], list[Json]]
     replay: Callable[[Sequence[Json], Sequence[Reply]], list[Json]]
-    aborted: Callable[[Sequence[Json]], list[Json]]
-    ends_when_finished: bool
-    """Nothing follows the finishing event. Otherwise another choice, or the usage, still may."""
-    names_events: bool
-    """Each server-sent event is named after its data's type."""
+    redact: Callable[[Sequence[Json]], list[Json]]
+    event_name: Callable[[Json], str]
+    """What the server-sent event with this data is called, if anything."""
     usage_request: Json
     """The parameters that make a stream report its tokens."""
 
@@ -38,15 +35,12 @@ CHAT = Api(
     sample_params=dict,
     read=chat.read,
     apply=chat.apply,
-    has_token=chat_stream.has_token,
-    finishes=chat_stream.finishes,
-    fails=chat_stream.fails,
+    carries=chat_stream.carries,
     assemble=chat_stream.assemble,
     annotate=chat_stream.annotate,
     replay=chat_stream.replay,
-    aborted=chat_stream.aborted,
-    ends_when_finished=False,
-    names_events=False,
+    redact=chat_stream.redact,
+    event_name=lambda chunk: "",
     usage_request={"stream_options": {"include_usage": True}},
 )
 
@@ -56,15 +50,12 @@ RESPONSES = Api(
     sample_params=responses.sample_params,
     read=responses.read,
     apply=responses.apply,
-    has_token=responses_stream.has_token,
-    finishes=responses_stream.finishes,
-    fails=responses_stream.fails,
+    carries=responses_stream.carries,
     assemble=responses_stream.assemble,
     annotate=responses_stream.annotate,
     replay=responses_stream.replay,
-    aborted=responses_stream.aborted,
-    ends_when_finished=True,
-    names_events=True,
+    redact=responses_stream.redact,
+    event_name=lambda event: string(event.get("type")),
     usage_request={},
 )
 

@@ -7,13 +7,18 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from guard.core.verdict import Reply
+from guard.engine.gate import Carries
 from guard.wire import chat
 from guard.wire.data import Json, field_of, integer, mapping, objects, string, withholds, without
 
 
-def has_token(chunk: Json) -> bool:
-    """The chunk carries a piece of an answer."""
-    return any(any(without(mapping(part.get("delta")), "role").values()) for part in _parts(chunk))
+def carries(chunk: Json) -> Carries:
+    has_token = any(any(without(mapping(part.get("delta")), "role").values()) for part in _parts(chunk))
+    return (
+        (Carries.TOKEN if has_token else Carries.METADATA)
+        | (Carries.FINISH if finishes(chunk) else Carries.METADATA)
+        | (Carries.ERROR if fails(chunk) else Carries.METADATA)
+    )
 
 
 def finishes(chunk: Json) -> bool:
@@ -25,7 +30,7 @@ def fails(chunk: Json) -> bool:
     return bool(chunk.get("error"))
 
 
-def aborted(chunks: Sequence[Json]) -> list[Json]:
+def redact(chunks: Sequence[Json]) -> list[Json]:
     """What may go out of a held stream that failed: the error and the usage, without the model's words."""
     return [
         {**chunk, "choices": []} if _parts(chunk) else chunk for chunk in chunks if fails(chunk) or not _parts(chunk)

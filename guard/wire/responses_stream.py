@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from guard.core.verdict import Reply
+from guard.engine.gate import Carries
 from guard.wire import responses
 from guard.wire.data import Json, field_of, integer, mapping, objects, replaces, string
 
@@ -16,7 +17,15 @@ _ADDED, _DONE = "response.output_item.added", "response.output_item.done"
 _TEXT_KEYS = {"output_text": "text", "refusal": "refusal"}
 
 
-def has_token(event: Json) -> bool:
+def carries(event: Json) -> Carries:
+    return (
+        (Carries.TOKEN if _has_token(event) else Carries.METADATA)
+        | (Carries.FINISH | Carries.END if finishes(event) else Carries.METADATA)
+        | (Carries.ERROR if fails(event) else Carries.METADATA)
+    )
+
+
+def _has_token(event: Json) -> bool:
     return "output_index" in event or "delta" in event
 
 
@@ -35,7 +44,7 @@ def assemble(events: Sequence[Json]) -> Json:
         return body
     # The stream was cut short, or its server does not repeat the output at the end.
     by_item = defaultdict(list)
-    for event in filter(has_token, events):
+    for event in filter(_has_token, events):
         by_item[integer(event.get("output_index"))].append(event)
     output = [_item(by_item[index]) for index in sorted(by_item)]
     return {**body, "output": output}
@@ -56,7 +65,7 @@ def replay(events: Sequence[Json], replies: Sequence[Reply]) -> list[Json]:
     return [_with(field_of(replies), played[0]), *played[1:]]
 
 
-def aborted(events: Sequence[Json]) -> list[Json]:
+def redact(events: Sequence[Json]) -> list[Json]:
     """What may go out of a held stream that failed: how it began and how it ended, without the model's words."""
     return [_emptied(event) for event in events if event.get("type") in (*_OPENING, *_CLOSING) or fails(event)]
 

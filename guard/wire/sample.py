@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any, Self
 
 from guard.core.answer import Completion
+from guard.engine.gate import Carries
 from guard.wire import encoding, sse
 from guard.wire.apis import Api
 from guard.wire.data import Json
@@ -29,6 +30,7 @@ class SampleReader:
         self._decoder = sse.Decoder()
         self._received = bytearray()
         self._chunks: list[Json] = []
+        self._finished = False
         self._done = False
 
     def __enter__(self) -> Self:
@@ -42,17 +44,19 @@ class SampleReader:
         if not self._chunks:
             self._received += piece
         for event in self._decoder.feed(piece):
-            if event.malformed or (event.json and self._api.fails(event.json)):
+            carries = self._api.carries(event.json or {})
+            if event.malformed or Carries.ERROR in carries:
                 raise BrokenReplyError
             if event.json:
                 self._chunks.append(event.json)
+            self._finished |= Carries.FINISH in carries
             self._done |= event.done
 
     def completion(self) -> Completion:
         # Half an answer that passed for a whole one would be false evidence.
-        if self._chunks and not (self._done or any(map(self._api.finishes, self._chunks))):
+        if self._chunks and not (self._done or self._finished):
             raise BrokenReplyError
         body = self._api.assemble(self._chunks) if self._chunks else encoding.decode(bytes(self._received))
-        if body is None or self._api.fails(body) or not (completion := self._api.read(body)).answers:
+        if body is None or Carries.ERROR in self._api.carries(body) or not (completion := self._api.read(body)).answers:
             raise BrokenReplyError
         return completion

@@ -20,6 +20,8 @@ class Event:
     """None for a comment, which servers send to keep the connection open."""
     json: Json | None
     """The data, if it is a JSON object."""
+    partial: bool = False
+    """The stream ended before this event did. Clients ignore it."""
 
     @classmethod
     def parse(cls, raw: bytes) -> Self:
@@ -70,7 +72,7 @@ class Decoder:
         del self._buffer[:start]
         return events
 
-    def rest(self) -> bytes:
-        """What follows the last whole event. Clients ignore it."""
+    def end(self) -> list[Event]:
+        """What follows the last whole event, if anything does."""
         rest, self._buffer = bytes(self._buffer), bytearray()
-        return rest
+        return [Event(rest, None, None, partial=True)] if rest else []

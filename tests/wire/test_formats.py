@@ -8,11 +8,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from guard import Reply, Verdict
+from guard.engine.gate import StreamGate
 from guard.wire import chat, chat_stream, responses, sse
 from guard.wire.apis import CHAT, RESPONSES, api_at
-from guard.wire.relay import Relay
+from guard.wire.event_format import EventFormat
 from tests.adapters.openai.responses_api import calling, events_of, response_of
 from tests.provider import Say, chunks_of, event
+from tests.wire.support import Replying
 
 SERVED = "Built in 1887. It is red."
 WITHHELD = Reply("No.", Verdict(action="abstain", withheld=SERVED))
@@ -150,11 +152,9 @@ def test_a_damaged_stream_is_relayed_to_its_end(api, data, holds, reply):
     )
     for place in data.draw(st.sets(st.integers(0, len(chunks) - 1), min_size=1, max_size=3)):
         chunks[place] = damaged(data.draw, chunks[place])
-    relay = Relay(api, holds)
-    passed = relay.feed(b"".join(map(event, chunks)) + b"data: [DONE]\n\n") + relay.end()
-    if relay.due:
-        passed += relay.release([reply] * len(relay.due.answers))
-    *events, last = sse.Decoder().feed(passed)
-    assert relay.settled
+    gate = StreamGate(EventFormat(api), Replying(reply, holds))
+    stream = sse.Decoder().feed(b"".join(map(event, chunks)) + b"data: [DONE]\n\n")
+    *events, last = sse.Decoder().feed(b"".join(played.raw for played in gate.relay(each for each in stream)))
+    assert gate.settled
     assert last.done
     assert not [played for played in events if played.malformed]

@@ -11,9 +11,10 @@ from tests.provider import Say
 QUESTION = "In which year was the Varn tower built?"
 ABSTENTION = "I can't answer that reliably."
 SAMPLES = 3
+"""The first round for a year, which settles it when all agree with the answer or none does."""
 OTHER_YEARS = ["1902", "1915", "1931"]
-POLICY = {"extends": "balanced", "sampling": {"max_samples": SAMPLES}}
-OBSERVE = {"extends": "observe", "sampling": {"max_samples": SAMPLES}}
+POLICY = {"extends": "balanced"}
+OBSERVE = {"extends": "observe"}
 CAVEAT = POLICY | {"rules": [{"then": "forward", "caveat": "Check it."}]}
 
 

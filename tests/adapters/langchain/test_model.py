@@ -14,7 +14,7 @@ from langchain_core.outputs import ChatGeneration, ChatResult
 from guard import AssessmentError, InputError, Reply, Verdict, Withheld, verdict_of
 from guard_langchain import GuardedChatModel
 from guard_langchain._reading import answer_of, conversation
-from guard_langchain._writing import replayed, replied
+from guard_langchain._writing import as_chunk, replied
 from tests.adapters.langchain.support import (
     ABSTENTION,
     CAVEAT,
@@ -74,7 +74,7 @@ def test_new_text_goes_into_content_blocks(text, blocks):
     served = ChatGeneration(message=AIMessage(content, tool_calls=[call], response_metadata={"logprobs": None}))
     reply = Reply(text, Verdict(), tool_calls=answer_of(served).tool_calls)
     whole = replied(ChatResult(generations=[served]), [reply]).generations[0]
-    for message in (whole.message, merged(replayed([], served, reply)).message):
+    for message in (whole.message, as_chunk(whole.message).message):
         assert message.content == [thinking, *({"type": "text", "text": block} for block in blocks)]
         assert message.tool_calls == [call]
         assert ("logprobs" in message.response_metadata) == (len(blocks) > 1)

@@ -6,7 +6,8 @@ import pytest
 
 import guard_litellm
 from guard import Reply, Verdict, verdict_of
-from guard_litellm._objects import Tape, data_of, replied
+from guard_litellm._chunks import Chunk, ChunkFormat
+from guard_litellm._objects import data_of, replied
 from tests.adapters.litellm.support import ABSTENTION, OBSERVE, OTHER_YEARS, POLICY, SAMPLES, judged, text_of, until
 from tests.provider import Fail, Raw, Say, chunks_of, event
 
@@ -36,15 +37,12 @@ def test_a_first_chunk_without_choices_and_a_last_with_only_usage_pass(provider,
 
 def test_any_new_text_takes_the_served_ones_place(provider, params):
     provider.script = lambda request: Say("One. Two.", logprobs=[-0.25])
-    replies, tape = [Reply("Two.", Verdict())], Tape()
-    assert not any(tape.passes(chunk, holds=True) for chunk in litellm.completion(**params, stream=True))
+    replies = [Reply("Two.", Verdict())]
+    played = ChunkFormat().replay([*map(Chunk.of, litellm.completion(**params, stream=True))], replies)
     served = litellm.completion(**params)
     response = replied(served, data_of(served), replies)
-    assert (text_of(tape.rest(replies, holds=True)), text_of(response), text_of(served)) == (
-        "Two.",
-        "Two.",
-        "One. Two.",
-    )
+    assert [text_of([chunk.native for chunk in played]), text_of(response)] == ["Two.", "Two."]
+    assert text_of(served) == "One. Two."
     assert "-0.25" not in response.model_dump_json()
 
 

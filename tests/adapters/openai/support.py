@@ -11,12 +11,13 @@ QUESTION = "In which year was the Varn lighthouse built?"
 CHAT = {"model": "scripted", "messages": [{"role": "user", "content": QUESTION}]}
 RESPONSE = {"model": "scripted", "input": QUESTION}
 ABSTENTION = "I can't answer that reliably."
-SAMPLES = 4
+SAMPLES = 3
+"""The first round for a year, which settles it when all agree with the answer or none does."""
 OTHER_YEARS = ["1902", "1911", "1764", "1650"]
 
 
 def policy(preset="balanced", sampling=(), **changes):
-    return {"extends": preset, "sampling": {"max_samples": SAMPLES, **dict(sampling)}, **changes}
+    return {"extends": preset, "sampling": dict(sampling), **changes}
 
 
 CAVEATED = policy(rules=[{"then": "forward", "caveat": "Please check."}])

@@ -8,7 +8,7 @@ from guard.wire import encoding, sse
 from guard_proxy._errors import HttpError
 
 
-class Outlet:
+class Responder:
     """The status and headers go out with the first bytes. Until then, a call can still be tried again."""
 
     def __init__(self, send: Send, request_id: str) -> None:

@@ -20,9 +20,9 @@ def _recent_seconds(model: str) -> deque[float]:
     return deque(maxlen=_RECENT_CALLS)
 
 
-class Watch:
-    def __init__(self, timeout: asyncio.Timeout, pace: "Pace", patient: bool) -> None:
-        self._timeout, self._pace, self._patient = timeout, pace, patient
+class IdleTimer:
+    def __init__(self, timeout: asyncio.Timeout, timeouts: "AdaptiveTimeouts", adaptive: bool) -> None:
+        self._timeout, self._timeouts, self._adaptive = timeout, timeouts, adaptive
         self._since = 0.0
 
     def progress(self) -> None:
@@ -30,45 +30,45 @@ class Watch:
         self._since = asyncio.get_running_loop().time()
         self.adjust()
 
-    def be_patient(self) -> None:
-        self._patient = True
+    def disable_adapting(self) -> None:
+        self._adaptive = False
 
     def adjust(self) -> None:
         if not self._timeout.expired():
-            self._timeout.reschedule(self._since + self._pace.longest_silence(self._patient))
+            self._timeout.reschedule(self._since + self._timeouts.idle_limit(self._adaptive))
 
 
-class Pace:
+class AdaptiveTimeouts:
     def __init__(self, limits: Limits, model: str) -> None:
         self._limits, self._recent = limits, _recent_seconds(model)
         self._slowest: float | None = None
-        self._watches: set[Watch] = set()
+        self._timers: set[IdleTimer] = set()
 
-    def longest_silence(self, patient: bool) -> float:
+    def idle_limit(self, adaptive: bool) -> float:
         limits, slowest = self._limits, self._slowest
         if slowest is None and len(self._recent) >= _FEWEST_RECENT:
             slowest = max(self._recent)
-        if patient or slowest is None:
+        if not adaptive or slowest is None:
             return limits.upstream_timeout_s
         return min(limits.upstream_timeout_s, max(limits.hang_s, _TIMES_THE_SLOWEST * slowest))
 
     @asynccontextmanager
-    async def watching(self, *, patient: bool, sets_pace: bool = True) -> AsyncIterator[Watch]:
-        """Raises TimeoutError after too long a silence. A call that cannot be tried again is `patient`."""
+    async def timing(self, *, adaptive: bool, measured: bool = True) -> AsyncIterator[IdleTimer]:
+        """Raises TimeoutError after too long a silence. Only a call that can be tried again is `adaptive`."""
         clock = asyncio.get_running_loop().time
         began = clock()
         async with asyncio.timeout(None) as timeout:
-            self._watches.add(watch := Watch(timeout, self, patient))
+            self._timers.add(timer := IdleTimer(timeout, self, adaptive))
             try:
-                watch.progress()
+                timer.progress()
                 # Calls that began in the same burst finish meanwhile, so the limit is looked at again.
-                again = asyncio.get_running_loop().call_later(self._limits.hang_s, watch.adjust)
-                yield watch
+                again = asyncio.get_running_loop().call_later(self._limits.hang_s, timer.adjust)
+                yield timer
             finally:
                 again.cancel()
-                self._watches.remove(watch)
-        if sets_pace:
+                self._timers.remove(timer)
+        if measured:
             self._recent.append(seconds := clock() - began)
             self._slowest = max(self._slowest or 0, seconds)
-            for other in self._watches:
+            for other in self._timers:
                 other.adjust()
