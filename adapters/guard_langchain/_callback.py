@@ -16,7 +16,7 @@ from langchain_core.runnables import Runnable
 
 from guard import Assessment, Guard, PolicyLike, ProfileLike, Verdict, Withheld
 from guard._settings import OnVerdict
-from guard.wire.data import field_of, withholds
+from guard.wire.data import field_of, withholds, without
 from guard_langchain._call import Call
 from guard_langchain._reading import answer_of, response_id
 from guard_langchain._runnables import unbound
@@ -47,7 +47,19 @@ class GuardCallback(BaseCallbackHandler):
         self._model = inner.wrapped if isinstance(inner, Wrapper) else inner
         self.guard = Guard(policy, profile=profile, on_verdict=on_verdict)
         self.raise_on_withhold = raise_on_withhold
-        self._verdicts: deque[Verdict] = deque(maxlen=max_verdicts)
+        self._max_verdicts = max_verdicts
+        self._reset()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy starts afresh: the runs under way are the original's, and its verdicts hold withheld answers."""
+        return without(vars(self), "_verdicts", "_open", "_lock")
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._reset()
+
+    def _reset(self) -> None:
+        self._verdicts: deque[Verdict] = deque(maxlen=self._max_verdicts)
         self._open: TTLCache[UUID, Assessment] = TTLCache(math.inf, _ABANDONED_AFTER_S)
         self._lock = threading.Lock()
 

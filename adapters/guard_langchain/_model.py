@@ -15,7 +15,7 @@ from pydantic import Field
 from guard import Guard, PolicyLike, ProfileLike, Reply
 from guard._settings import OnVerdict
 from guard.engine.gate import AsyncStreamGate, StreamGate
-from guard_langchain import _untraced
+from guard_langchain import _scripted, _untraced
 from guard_langchain._call import Call
 from guard_langchain._chunks import ChunkFormat, not_last
 from guard_langchain._reading import answer_of, response_id, structured_withholding
@@ -82,7 +82,7 @@ class GuardedChatModel(Wrapper):
         keywords = self._keywords(stop, kwargs)
         with self._call(messages, keywords).begin(self.guard) as assessment:
             with _untraced.outside_the_run():
-                served = self.wrapped._generate_with_cache(messages, **keywords)
+                served = _scripted.result(keywords) or self.wrapped._generate_with_cache(messages, **keywords)
             replies = [assessment.finish(answer_of(each), response_id(served)) for each in served.generations]
         return replied(served, [self._worded(reply) for reply in replies])
 
@@ -96,7 +96,7 @@ class GuardedChatModel(Wrapper):
         keywords = self._keywords(stop, kwargs)
         async with self._call(messages, keywords).abegin(self.guard) as assessment:
             with _untraced.outside_the_run():
-                served = await self.wrapped._agenerate_with_cache(messages, **keywords)
+                served = _scripted.result(keywords) or await self.wrapped._agenerate_with_cache(messages, **keywords)
             replies = [await assessment.finish(answer_of(each), response_id(served)) for each in served.generations]
         return replied(served, [self._worded(reply) for reply in replies])
 
@@ -108,9 +108,11 @@ class GuardedChatModel(Wrapper):
         **kwargs: Any,
     ) -> Iterator[ChatGenerationChunk]:
         keywords = self._keywords(stop, kwargs)
+        scripted = _scripted.result(keywords)
+        served = _scripted.stream(scripted) if scripted else _untraced.stream(self.wrapped, messages, keywords)
         with self._call(messages, keywords).begin(self.guard) as assessment:
             gate = StreamGate(ChunkFormat(self.wrapped, self._worded), assessment)
-            with closing(gate.relay(_untraced.stream(self.wrapped, messages, keywords))) as chunks:
+            with closing(gate.relay(served)) as chunks:
                 for chunk in chunks:
                     yield chunk if gate.settled else not_last(chunk)
 
@@ -122,9 +124,11 @@ class GuardedChatModel(Wrapper):
         **kwargs: Any,
     ) -> AsyncIterator[ChatGenerationChunk]:
         keywords = self._keywords(stop, kwargs)
+        scripted = _scripted.result(keywords)
+        served = _scripted.astream(scripted) if scripted else _untraced.astream(self.wrapped, messages, keywords)
         async with self._call(messages, keywords).abegin(self.guard) as assessment:
             gate = AsyncStreamGate(ChunkFormat(self.wrapped, self._worded), assessment)
-            async with aclosing(gate.relay(_untraced.astream(self.wrapped, messages, keywords))) as chunks:
+            async with aclosing(gate.relay(served)) as chunks:
                 async for chunk in chunks:
                     yield chunk if gate.settled else not_last(chunk)
 

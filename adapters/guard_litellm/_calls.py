@@ -10,16 +10,17 @@ from guard.wire import chat
 from guard_litellm._assessor import Assessor, AsyncAssessor
 from guard_litellm._objects import data_of, replied
 from guard_litellm._request import Request
+from guard_litellm._scripted import mock_params
 from guard_litellm._streams import AsyncGuardedStream, GuardedStream
 
 
-def guarded(guard: Guard | None, request: Request, call: Callable[[], Any]) -> Any:
+def guarded(guard: Guard | None, request: Request, call: Callable[..., Any]) -> Any:
     if guard is None:
         return call()
     assessor = Assessor(guard, request)
     try:
         assessor.follow()
-        served = call()
+        served = call(**mock_params(request.params))
         if isinstance(served, CustomStreamWrapper):
             assessor.follow(served)
             return GuardedStream(served, assessor)
@@ -35,13 +36,13 @@ def guarded(guard: Guard | None, request: Request, call: Callable[[], Any]) -> A
     return served
 
 
-async def aguarded(guard: Guard | None, request: Request, call: Callable[[], Awaitable[Any]]) -> Any:
+async def aguarded(guard: Guard | None, request: Request, call: Callable[..., Awaitable[Any]]) -> Any:
     if guard is None:
         return await call()
     assessor = AsyncAssessor(guard, request)
     try:
         await assessor.follow()
-        served = await call()
+        served = await call(**mock_params(request.params))
         if isinstance(served, CustomStreamWrapper):
             await assessor.follow(served)
             return AsyncGuardedStream(served, assessor)

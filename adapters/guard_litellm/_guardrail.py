@@ -9,7 +9,7 @@ from litellm import ModelResponse, ModelResponseStream
 from litellm.constants import OPENAI_CHAT_COMPLETION_PARAMS
 from litellm.integrations.custom_guardrail import CustomGuardrail
 from litellm.types.guardrails import GuardrailEventHooks
-from litellm.types.utils import all_litellm_params
+from litellm.types.utils import CallTypes, all_litellm_params
 
 from guard import PolicyLike, ProfileLike
 from guard._settings import OnVerdict, Settings
@@ -17,6 +17,7 @@ from guard.wire.data import mapping
 from guard_litellm._assessor import AsyncAssessor
 from guard_litellm._calls import aguarded
 from guard_litellm._request import Request
+from guard_litellm._scripted import mock_params
 from guard_litellm._streams import arelayed
 
 # These say how to reach the model, or what to send it. The proxy may set them for the client's key or team.
@@ -44,8 +45,15 @@ class UncertaintyGuardrail(CustomGuardrail):  # type: ignore[misc]
         defaults = {"event_hook": GuardrailEventHooks.post_call}
         super().__init__(**defaults | kwargs | {"supported_event_hooks": [GuardrailEventHooks.post_call]})
 
+    async def async_pre_call_deployment_hook(self, kwargs: dict[str, Any], call_type: Any) -> Any:
+        kwargs = await super().async_pre_call_deployment_hook(kwargs, call_type) or kwargs
+        mocked = mock_params(kwargs) if self._guard and call_type == CallTypes.acompletion else {}
+        return (
+            kwargs | mocked if mocked and self.should_run_guardrail(kwargs, GuardrailEventHooks.post_call) else kwargs
+        )
+
     async def async_post_call_success_hook(self, data: dict[str, Any], user_api_key_dict: Any, response: Any) -> Any:
-        async def served() -> Any:
+        async def served(**_: Any) -> Any:
             return response
 
         return await aguarded(self._guard, _request(data), served) if isinstance(response, ModelResponse) else response

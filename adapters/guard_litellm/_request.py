@@ -40,7 +40,7 @@ _CONNECTION = (
 class Request:
     def __init__(self, params: Mapping[str, Any], router: Any = None) -> None:
         # LiteLLM writes into the caller's metadata, and the caller may add to its messages while samples are out.
-        self._params = {name: _copied(value) for name, value in params.items()}
+        self.params = {name: _copied(value) for name, value in params.items()}
         self._router = router
         fallbacks = params.get("fallbacks")
         self._fallbacks = list((litellm.model_fallbacks if fallbacks is None else fallbacks) or ())
@@ -48,7 +48,7 @@ class Request:
     @property
     def conversation(self) -> list[Json]:
         """Apps send LiteLLM's own message objects back as history."""
-        given = self._params.get("messages")
+        given = self.params.get("messages")
         turns = given if isinstance(given, list | tuple) else ()
         dumped = [turn.model_dump(warnings=False) if isinstance(turn, BaseModel) else turn for turn in turns]
         return chat.conversation({"messages": dumped})
@@ -72,10 +72,10 @@ class Request:
     def _to_fallback(self, served: object) -> Json:
         number = self.answerer(served)
         if not isinstance(number, int) or not 0 < number <= len(self._fallbacks):
-            return self._params
+            return self.params
         entry = self._fallbacks[number - 1]
-        fallback = self._params | ({"model": entry} if isinstance(entry, str) else dict(entry))
-        if _provider(fallback["model"]) == _provider(self._params["model"]):
+        fallback = self.params | ({"model": entry} if isinstance(entry, str) else dict(entry))
+        if _provider(fallback["model"]) == _provider(self.params["model"]):
             return fallback
         # One provider's key must not be sent to another.
         return without(fallback, *(name for name in _CONNECTION if name not in mapping(entry)))
@@ -84,10 +84,10 @@ class Request:
         """Samples bypass the router, where their failures would put the deployment into cooldown."""
         own, defaults = _deployment(self._router, self.answerer(served))
         if own is None:
-            return without(self._params, "model")
-        params = own | {name: value for name, value in (defaults | self._params).items() if value is not None}
-        if own.get("tools") and self._params.get("tools"):
-            params["tools"] = [*own["tools"], *self._params["tools"]]
+            return without(self.params, "model")
+        params = own | {name: value for name, value in (defaults | self.params).items() if value is not None}
+        if own.get("tools") and self.params.get("tools"):
+            params["tools"] = [*own["tools"], *self.params["tools"]]
         # A wildcard deployment's own name is a pattern.
         model = own["model"] if "*" not in own["model"] else _hidden(served).get("litellm_model_name")
         return params | {"model": model or own["model"].replace("*", getattr(served, "model", ""))}

@@ -8,7 +8,7 @@ transport errors, and before any parsing. The HTTP client is left as it is.
 from collections.abc import Mapping
 from contextlib import aclosing, closing
 from functools import partial
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, cast
 
 import httpx2
 import openai
@@ -17,9 +17,11 @@ from openai._models import FinalRequestOptions
 from guard import Completion, Deadline, Guard, PolicyLike, ProfileLike
 from guard._settings import OnVerdict, Settings
 from guard.core.lazy import lazy
+from guard.engine.script import current_script
 from guard.wire.data import Json
 from guard.wire.headers import POLICY
 from guard.wire.sample import SampleReader
+from guard.wire.synthetic import scripted_reply
 from guard_openai import _http, _parsed
 from guard_openai._calls import AsyncCall, Call
 from guard_openai._guards import Guards
@@ -97,6 +99,15 @@ class _Guarded:
         guard = self._guards.named(named if isinstance(named, str) else None)
         return (guard, request) if guard else None
 
+    def _serve(self, request: Request, cast_to: Any, options: FinalRequestOptions, **kwargs: Any) -> Any:
+        """The caller's own call. A scripted one bypasses the SDK's sending, where it might fetch a token."""
+        if not (scripted := scripted_reply(request.api, request.params)):
+            return self._sdk.request(cast_to, options, **kwargs)
+        cast_to = self._sdk._maybe_override_cast_to(cast_to, options)
+        response = _http.synthetic(self._sdk._prepare_url(options.url), options.headers or {}, scripted)
+        returning = {"cast_to": cast_to, "stream": False, "stream_cls": None} | kwargs
+        return cast(Any, self)._process_response(options=options, response=response, **returning)
+
     def _listing(self, request: Request) -> Any:
         return self._sdk.conversations.items.list(
             request.conversation_id,
@@ -114,12 +125,12 @@ class OpenAI(_Guarded, openai.OpenAI):
         if not (guarded := self._guarded(options)):
             return self._sdk.request(cast_to, options, **kwargs)
         guard, request = guarded
-        if request.conversation_id:
+        if request.conversation_id and not current_script():
             request = request.after(self._history(request))
         source = request.source(self, partial(self._sample, request))
         call = Call(request, guard.begin(request.messages, source).__enter__())
         try:
-            result = self._sdk.request(cast_to, call.options, **kwargs)
+            result = self._serve(request, cast_to, call.options, **kwargs)
         except BaseException as error:
             call.assessment.close(error)
             raise
@@ -160,12 +171,12 @@ class AsyncOpenAI(_Guarded, openai.AsyncOpenAI):
         if not (guarded := self._guarded(options)):
             return await self._sdk.request(cast_to, options, **kwargs)
         guard, request = guarded
-        if request.conversation_id:
+        if request.conversation_id and not current_script():
             request = request.after(await self._history(request))
         source = request.source(self, partial(self._sample, request))
         call = AsyncCall(request, await guard.abegin(request.messages, source).__aenter__())
         try:
-            result = await self._sdk.request(cast_to, call.options, **kwargs)
+            result = await self._serve(request, cast_to, call.options, **kwargs)
         except BaseException as error:
             await call.assessment.aclose(error)
             raise

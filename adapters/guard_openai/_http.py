@@ -4,16 +4,18 @@ The SDK takes a client of httpx2 or of httpx. Their classes do not mix, so the s
 """
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from datetime import timedelta
 from functools import cache
 from typing import Any
 
-from httpx2 import Response
+from httpx2 import URL, Request, Response
 
 from guard import Reply
 from guard.wire import headers
 from guard.wire.data import FIELD, Json, field_of
+from guard.wire.synthetic import SyntheticReply
 
 
 def library_of(response: Response) -> Any:
@@ -40,6 +42,14 @@ def like(served: Response, body: bytes = b"") -> Response:
         default_encoding=served.default_encoding,
     )
     copy_elapsed(served, response)
+    return response
+
+
+def synthetic(url: URL, sent: Mapping[str, object], reply: SyntheticReply) -> Response:
+    """The response to a request that was never sent. The SDK reads from the request's headers what to return."""
+    request = Request("POST", str(url), headers={name: text for name, text in sent.items() if isinstance(text, str)})
+    response = Response(200, headers={"content-type": reply.content_type}, content=reply.content, request=request)
+    response.elapsed = timedelta()
     return response
 
 

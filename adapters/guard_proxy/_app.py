@@ -15,6 +15,7 @@ from starlette.responses import JSONResponse, Response
 
 from guard import GuardError, embedded_completion
 from guard.core.threads import in_thread
+from guard.engine.script import current_script
 from guard_proxy._config import Config
 from guard_proxy._errors import HttpError
 from guard_proxy._gateway import Gateway
@@ -79,7 +80,7 @@ async def _load(routes: Sequence[Route], loaded: asyncio.Event) -> None:
     log = structlog.get_logger("guard")
     while not loaded.is_set():
         try:
-            for route in routes:
+            for route in () if current_script() else routes:
                 await in_thread(route.policy.guard.warm_up)
                 if route.is_embedded:
                     greeting = {"messages": [{"role": "user", "content": "Hello"}], "max_tokens": 1}

@@ -1,13 +1,13 @@
 """An embedded model, made to look like a server."""
 
-import time
-import uuid
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 
 from guard import Completion, Deadline, InputError, ModelError, embedded_completion
-from guard.wire import encoding, sse
+from guard.wire import encoding
+from guard.wire.apis import CHAT
 from guard.wire.data import Json
+from guard.wire.synthetic import SyntheticReply, synthetic_reply
 from guard_proxy._errors import HttpError, bad_request
 from guard_proxy._upstream import Served
 
@@ -24,11 +24,10 @@ class EmbeddedUpstream:
     ) -> AsyncIterator[Served]:
         if path == "models":
             model = {"id": self._name, "object": "model", "created": 0, "owned_by": "local"}
-            yield Served({}, True, _once(encoding.encode({"object": "list", "data": [model]})))
+            listing = encoding.encode({"object": "list", "data": [model]})
+            yield Served.of(SyntheticReply(listing, "application/json"))
         elif path == "chat/completions" and body and not body.get("tools"):
-            reply = self._reply(await self.complete(body, deadline))
-            streams = bool(body.get("stream"))
-            yield Served({}, not streams, _once(_streamed(reply) if streams else encoding.encode(reply)))
+            yield Served.of(synthetic_reply(CHAT, {**body, "model": self._name}, await self.complete(body, deadline)))
         else:
             raise bad_request("An embedded model serves only /v1/models, and Chat Completions without tools.")
 
@@ -42,32 +41,3 @@ class EmbeddedUpstream:
 
     async def aclose(self) -> None:
         pass
-
-    def _reply(self, completion: Completion) -> Json:
-        tokens = {"prompt_tokens": completion.prompt_tokens, "completion_tokens": completion.completion_tokens}
-        return {
-            "id": f"chatcmpl-{uuid.uuid4().hex}",
-            "object": "chat.completion",
-            "created": int(time.time()),
-            "model": self._name,
-            "choices": [
-                {
-                    "index": index,
-                    "message": {"role": "assistant", "content": own.text},
-                    "finish_reason": own.finish_reason,
-                }
-                for index, own in enumerate(completion.answers)
-            ],
-            "usage": {**tokens, "total_tokens": sum(tokens.values())},
-        }
-
-
-def _streamed(reply: Json) -> bytes:
-    head = {**reply, "object": "chat.completion.chunk", "usage": None}
-    texts = [{"index": own["index"], "delta": own["message"], "finish_reason": None} for own in reply["choices"]]
-    ends = [{"index": own["index"], "delta": {}, "finish_reason": own["finish_reason"]} for own in reply["choices"]]
-    return b"".join(sse.write({**head, "choices": [part]}) for part in texts + ends) + b"data: [DONE]\n\n"
-
-
-async def _once(content: bytes) -> AsyncIterator[bytes]:
-    yield content

@@ -1,18 +1,22 @@
 """A guarded Chat Completion or Response, from the caller's body to its reply."""
 
 import re
+from contextlib import AbstractAsyncContextManager, nullcontext
 from functools import partial
 from typing import Any
 
 from guard import AsyncAssessment, Completion, Guard, Source
 from guard.engine.gate import AsyncStreamGate
+from guard.engine.script import current_script
 from guard.wire import encoding, headers, responses, sse
 from guard.wire.apis import RESPONSES, Api
 from guard.wire.data import Json
 from guard.wire.event_format import EventFormat
 from guard.wire.sample import BrokenReplyError, SampleReader
+from guard.wire.synthetic import scripted_reply
 from guard_proxy._errors import bad_request
 from guard_proxy._exchange import Exchange, as_http
+from guard_proxy._upstream import Served
 
 _CONVERSATION = re.compile(r"[\w-]{1,200}", re.ASCII)
 
@@ -20,7 +24,7 @@ _CONVERSATION = re.compile(r"[\w-]{1,200}", re.ASCII)
 async def guarded(api: Api, exchange: Exchange, body: Json) -> None:
     route, guard = exchange.route, exchange.route.policy.guard
     conversation = responses.conversation_id(body) if api is RESPONSES else None
-    whole = await _with_history(exchange, body, conversation) if conversation else body
+    whole = await _with_history(exchange, body, conversation) if conversation and not current_script() else body
     messages, source = api.conversation(whole), exchange.source(api, whole)
     if not (messages or body.get("prompt") or body.get("previous_response_id")):
         raise bad_request(f"{'input' if api is RESPONSES else 'messages'!r} must hold at least one message.")
@@ -64,8 +68,7 @@ class _ServedCall:
         exchange, reader = self._exchange, SampleReader(self._api)
         gate, decoder = AsyncStreamGate(EventFormat(self._api), self._assessment), sse.Decoder()
         received, unsent = bytearray(), list[sse.Event]()
-        opening = exchange.route.upstream.open(self._api.path, self._body, exchange.headers)
-        async with exchange.timeouts.timing(adaptive=not last) as timer, opening as served:
+        async with exchange.timeouts.timing(adaptive=not last) as timer, self._opening() as served:
             with reader:
                 async for piece in served.pieces:
                     reader.feed(piece)
@@ -84,6 +87,11 @@ class _ServedCall:
             await self._reply(bytes(received), completion, served.headers)
         else:
             await self._conclude(gate, unsent, served.headers)
+
+    def _opening(self) -> AbstractAsyncContextManager[Served]:
+        if scripted := scripted_reply(self._api, self._body):
+            return nullcontext(Served.of(scripted))
+        return self._exchange.route.upstream.open(self._api.path, self._body, self._exchange.headers)
 
     async def _reply(self, content: bytes, completion: Completion, passed: dict[str, str]) -> None:
         if (body := encoding.decode(content)) is None or self._body.get("stream"):  # It is not what was asked for.

@@ -4,7 +4,7 @@ import ipaddress
 from collections.abc import AsyncIterator, Mapping
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, Self
 from urllib.parse import urlsplit
 
 import aiohttp
@@ -12,6 +12,7 @@ import aiohttp
 from guard import Deadline
 from guard.wire import encoding
 from guard.wire.data import Json, mapping, string
+from guard.wire.synthetic import SyntheticReply
 from guard_proxy._errors import HttpError
 
 _MAX_REPLY_BYTES = 128 * 1024 * 1024
@@ -26,6 +27,13 @@ class Served:
     headers: dict[str, str]
     is_json: bool
     pieces: AsyncIterator[bytes]
+
+    @classmethod
+    def of(cls, reply: SyntheticReply) -> Self:
+        async def pieces() -> AsyncIterator[bytes]:
+            yield reply.content
+
+        return cls({}, "json" in reply.content_type, pieces())
 
 
 class Upstream(Protocol):

@@ -16,10 +16,12 @@ class Api:
     conversation: Callable[[Json], list[Json]]
     sample_params: Callable[[Json], Json]
     read: Callable[[Json], Completion]
+    write: Callable[[Completion, str], Json]
     apply: Callable[[Json, Sequence[Reply]], Json]
 
     carries: Callable[[Json], Carries]
     assemble: Callable[[Sequence[Json]], Json]
+    write_stream: Callable[[Json, Json], list[Json]]
     annotate: Callable[[Sequence[Json], Sequence[Reply]], list[Json]]
     replay: Callable[[Sequence[Json], Sequence[Reply]], list[Json]]
     redact: Callable[[Sequence[Json]], list[Json]]
@@ -34,9 +36,11 @@ CHAT = Api(
     conversation=chat.conversation,
     sample_params=dict,
     read=chat.read,
+    write=chat.write,
     apply=chat.apply,
     carries=chat_stream.carries,
     assemble=chat_stream.assemble,
+    write_stream=chat_stream.write,
     annotate=chat_stream.annotate,
     replay=chat_stream.replay,
     redact=chat_stream.redact,
@@ -49,9 +53,11 @@ RESPONSES = Api(
     conversation=responses.conversation,
     sample_params=responses.sample_params,
     read=responses.read,
+    write=responses.write,
     apply=responses.apply,
     carries=responses_stream.carries,
     assemble=responses_stream.assemble,
+    write_stream=responses_stream.write,
     annotate=responses_stream.annotate,
     replay=responses_stream.replay,
     redact=responses_stream.redact,

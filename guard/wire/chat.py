@@ -3,6 +3,8 @@
 No function changes its arguments.
 """
 
+import time
+import uuid
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -31,6 +33,19 @@ def read(body: Mapping[str, Any]) -> Completion:
             "choices": [_well_formed(choice) for choice in objects(body.get("choices"))],
         }
     )
+
+
+def write(completion: Completion, model: str) -> Json:
+    """The body in which a server would have sent these answers."""
+    tokens = {"prompt_tokens": completion.prompt_tokens, "completion_tokens": completion.completion_tokens}
+    return {
+        "id": f"chatcmpl-{uuid.uuid4().hex}",
+        "object": "chat.completion",
+        "created": int(time.time()),
+        "model": model,
+        "choices": [{"index": index, **_written(answer)} for index, answer in enumerate(completion.answers)],
+        "usage": {**tokens, "total_tokens": sum(tokens.values())},
+    }
 
 
 def apply(body: Json, replies: Sequence[Reply]) -> Json:
@@ -62,6 +77,24 @@ def finish_reason(choice: Json, reply: Reply) -> Any:
 def text_field(message: Json) -> str:
     """Where the served text is, and so where its replacement goes."""
     return "refusal" if message.get("refusal") and not message.get("content") else "content"
+
+
+def _written(answer: Answer) -> Json:
+    calls = [
+        {
+            "id": call.id or f"call_{uuid.uuid4().hex}",
+            "type": "function",
+            "function": {"name": call.name, "arguments": call.arguments},
+        }
+        for call in answer.tool_calls
+    ]
+    message = {
+        "role": "assistant",
+        "content": None if answer.refused or (calls and not answer.text) else answer.text,
+        "refusal": answer.text if answer.refused else None,
+        **({"tool_calls": calls} if calls else {}),
+    }
+    return {"message": message, "finish_reason": answer.finish_reason or ("tool_calls" if calls else "stop")}
 
 
 def _replied(choice: Json, answer: Answer, reply: Reply) -> Json:

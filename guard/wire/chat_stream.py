@@ -48,6 +48,20 @@ def assemble(chunks: Sequence[Json]) -> Json:
     return {**body, "object": "chat.completion", "choices": [_choice(index, parts[index]) for index in sorted(parts)]}
 
 
+def write(body: Json, params: Json) -> list[Json]:
+    """The stream in which a server would have sent this body, for a request with these parameters."""
+    parts = []
+    for choice in body["choices"]:
+        delta = {key: value for key, value in choice["message"].items() if value is not None}
+        if calls := delta.get("tool_calls"):
+            delta["tool_calls"] = [{"index": index, **call} for index, call in enumerate(calls)]
+        parts.append({"index": choice["index"], "delta": delta, "finish_reason": None})
+    parts += [{**without(choice, "message"), "delta": {}} for choice in body["choices"]]
+    head = {**body, "object": "chat.completion.chunk"}
+    usage = [{**head, "choices": []}] if mapping(params.get("stream_options")).get("include_usage") else []
+    return [*({**head, "choices": [part], "usage": None} for part in parts), *usage]
+
+
 def annotate(chunks: Sequence[Json], replies: Sequence[Reply]) -> list[Json]:
     """For a stream that is not held: its last chunks, with the verdicts on each that finishes a choice."""
     field = field_of(replies)

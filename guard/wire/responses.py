@@ -1,6 +1,8 @@
 """Responses API bodies. A response is one answer, so `replies` holds one. No function changes its arguments."""
 
 import json
+import time
+import uuid
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -56,6 +58,29 @@ def read(body: Mapping[str, Any]) -> Completion:
     answered = items or ("output" in body and body.get("status") not in _WITHOUT_ANSWER)
     tokens = {"prompt_tokens": usage.get("input_tokens"), "completion_tokens": usage.get("output_tokens")}
     return chat.read({"id": body.get("id"), "usage": tokens, "choices": [choice] if answered else []})
+
+
+def write(completion: Completion, model: str) -> Json:
+    """The body in which a server would have sent the first answer."""
+    answer, name = completion.answers[0], uuid.uuid4().hex
+    part = {"type": "refusal", "refusal": answer.text} if answer.refused else _text_part(answer.text)
+    output = [_message(f"msg_{name}", part)] if answer.text or not answer.tool_calls else []
+    for index, call in enumerate(answer.tool_calls):
+        ids = {"id": f"fc_{name}{index}", "call_id": call.id or f"call_{name}{index}"}
+        called = {"name": call.name, "arguments": call.arguments}
+        output.append({"type": "function_call", "status": "completed", **ids, **called})
+    return {
+        "id": f"resp_{name}",
+        "object": "response",
+        "created_at": int(time.time()),
+        "model": model,
+        "status": "incomplete" if answer.cut_off else "completed",
+        "incomplete_details": {"reason": "max_output_tokens"} if answer.cut_off else None,
+        "output": output,
+        "parallel_tool_calls": True,
+        "tool_choice": "auto",
+        "tools": [],
+    }
 
 
 def apply(body: Json, replies: Sequence[Reply]) -> Json:
@@ -118,7 +143,10 @@ def _text_part(text: str) -> Json:
 def _stand_in(body: Json, reply: Reply) -> Json:
     part = _text_part(reply.text) if reply.refusal is None else {"type": "refusal", "refusal": reply.refusal}
     # Not the withheld message's id: sent back as history, that would stand for the stored original.
-    name = f"msg_guard_{string(body.get('id')).removeprefix('resp_')[-48:]}"
+    return _message(f"msg_guard_{string(body.get('id')).removeprefix('resp_')[-48:]}", part)
+
+
+def _message(name: str, part: Json) -> Json:
     return {"id": name, "type": "message", "role": "assistant", "status": "completed", "content": [part]}
 
 

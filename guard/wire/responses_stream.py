@@ -50,6 +50,12 @@ def assemble(events: Sequence[Json]) -> Json:
     return {**body, "output": output}
 
 
+def write(body: Json, params: Json) -> list[Json]:
+    """The stream in which a server would have sent this body."""
+    opening = {"type": "response.created", "response": {**body, "status": "in_progress"}}
+    return _numbered(_rewritten([opening, {"type": f"response.{body['status']}"}], body, replaced=False))
+
+
 def annotate(events: Sequence[Json], replies: Sequence[Reply]) -> list[Json]:
     """For a stream that is not held: its last events, with the verdict on the last and on the response in it."""
     field = field_of(replies)
