@@ -3,7 +3,7 @@
 import math
 import threading
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 from uuid import UUID
 
@@ -14,7 +14,7 @@ from langchain_core.messages import BaseMessage
 from langchain_core.outputs import ChatGeneration, ChatResult, LLMResult
 from langchain_core.runnables import Runnable
 
-from guard import Assessment, Guard, PolicyLike, ProfileLike, Verdict, Withheld
+from guard import Assessment, Check, Guard, Judge, PolicyLike, ProfileLike, Verdict, Withheld
 from guard._settings import OnVerdict
 from guard.wire.data import field_of, withholds, without
 from guard_langchain._call import Call
@@ -41,11 +41,13 @@ class GuardCallback(BaseCallbackHandler):
         profile: ProfileLike | None = None,
         raise_on_withhold: bool = False,
         on_verdict: OnVerdict | None = None,
+        checks: Sequence[Check] = (),
+        judge: Judge | None = None,
         max_verdicts: int = 1000,
     ) -> None:
         inner, _, _ = unbound(model)  # Whatever is bound comes with each run.
         self._model = inner.wrapped if isinstance(inner, Wrapper) else inner
-        self.guard = Guard(policy, profile=profile, on_verdict=on_verdict)
+        self.guard = Guard(policy, profile=profile, on_verdict=on_verdict, checks=checks, judge=judge)
         self.raise_on_withhold = raise_on_withhold
         self._max_verdicts = max_verdicts
         self._reset()

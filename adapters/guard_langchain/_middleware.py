@@ -1,13 +1,13 @@
 """The guard for `create_agent`."""
 
 import warnings
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
 from langchain.agents.middleware import AgentMiddleware, AgentState, ModelRequest, ModelResponse, hook_config
 from langchain.agents.structured_output import StructuredOutputValidationError
 
-from guard import Guard, PolicyLike, ProfileLike
+from guard import Check, Guard, Judge, PolicyLike, ProfileLike
 from guard._settings import OnVerdict
 from guard.wire.data import FIELD
 from guard_langchain._model import GuardedChatModel
@@ -26,9 +26,11 @@ class GuardMiddleware(AgentMiddleware[AgentState[Any], Any, Any]):
         *,
         profile: ProfileLike | None = None,
         on_verdict: OnVerdict | None = None,
+        checks: Sequence[Check] = (),
+        judge: Judge | None = None,
     ) -> None:
         super().__init__()
-        self.guard = Guard(policy, profile=profile, on_verdict=on_verdict)
+        self.guard = Guard(policy, profile=profile, on_verdict=on_verdict, checks=checks, judge=judge)
 
     def wrap_model_call(
         self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], ModelResponse[Any]]

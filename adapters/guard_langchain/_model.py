@@ -1,6 +1,6 @@
 """The guarded chat model."""
 
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import aclosing, closing
 from dataclasses import replace
 from typing import Any
@@ -12,7 +12,7 @@ from langchain_core.outputs import ChatGenerationChunk, ChatResult
 from langchain_core.runnables import Runnable
 from pydantic import Field
 
-from guard import Guard, PolicyLike, ProfileLike, Reply
+from guard import Check, Guard, Judge, PolicyLike, ProfileLike, Reply
 from guard._settings import OnVerdict
 from guard.engine.gate import AsyncStreamGate, StreamGate
 from guard_langchain import _scripted, _untraced
@@ -44,12 +44,15 @@ class GuardedChatModel(Wrapper):
         *,
         profile: ProfileLike | None = None,
         on_verdict: OnVerdict | None = None,
+        checks: Sequence[Check] = (),
+        judge: Judge | None = None,
         **fields: Any,
     ) -> None:
         """`model` may have tools or keywords bound. Other keywords are a chat model's own, such as `tags`."""
-        super().__init__(
-            model, guard=fields.pop("guard", None) or Guard(policy, profile=profile, on_verdict=on_verdict), **fields
+        guard = fields.pop("guard", None) or Guard(
+            policy, profile=profile, on_verdict=on_verdict, checks=checks, judge=judge
         )
+        super().__init__(model, guard=guard, **fields)
 
     def with_structured_output(
         self, schema: Any = None, *, include_raw: bool = False, **kwargs: Any

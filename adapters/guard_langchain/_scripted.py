@@ -4,7 +4,7 @@ from collections.abc import AsyncGenerator, Generator, Mapping
 from typing import Any
 
 from langchain_core.messages import AIMessage
-from langchain_core.output_parsers.openai_tools import parse_tool_calls
+from langchain_core.messages.tool import default_tool_parser
 from langchain_core.outputs import ChatGeneration, ChatGenerationChunk, ChatResult
 
 from guard.wire import chat, encoding
@@ -34,11 +34,12 @@ def _generation(choice: Mapping[str, Any], formatted: bool) -> ChatGeneration:
     text, extras = said["content"] or "", {"refusal": said["refusal"]} if said["refusal"] else {}
     if formatted and (parsed := encoding.decode(text.encode())):  # ChatOpenAI's parser reads only this.
         extras["parsed"] = parsed
-    calls = parse_tool_calls(said.get("tool_calls", []))
+    calls, invalid = default_tool_parser(said.get("tool_calls", []))
     message = AIMessage(
         text,
         additional_kwargs=extras,
-        tool_calls=[{"name": call["name"], "args": call["args"], "id": call["id"]} for call in calls],
+        tool_calls=calls,
+        invalid_tool_calls=invalid,
         response_metadata={"finish_reason": choice["finish_reason"]},
     )
     return ChatGeneration(message=message)

@@ -7,7 +7,7 @@ from typing import Any
 
 import litellm
 
-from guard import PolicyLike, ProfileLike
+from guard import Check, Judge, PolicyLike, ProfileLike
 from guard._settings import OnVerdict, Settings
 from guard_litellm._calls import aguarded, guarded
 from guard_litellm._request import Request
@@ -18,11 +18,14 @@ def completion(
     policy: PolicyLike | None = None,
     profile: ProfileLike | None = None,
     on_verdict: OnVerdict | None = None,
+    checks: Sequence[Check] = (),
+    judge: Judge | None = None,
     **kwargs: Any,
 ) -> Any:
     """`litellm.completion`, with a verdict on the response or the stream. `policy="off"` skips the guard."""
     request = _request(litellm.completion, args, kwargs)
-    return guarded(Settings(policy, profile, on_verdict).guard, request, partial(litellm.completion, *args, **kwargs))
+    guard = Settings(policy, profile, on_verdict, checks, judge).guard
+    return guarded(guard, request, partial(litellm.completion, *args, **kwargs))
 
 
 async def acompletion(
@@ -30,13 +33,14 @@ async def acompletion(
     policy: PolicyLike | None = None,
     profile: ProfileLike | None = None,
     on_verdict: OnVerdict | None = None,
+    checks: Sequence[Check] = (),
+    judge: Judge | None = None,
     **kwargs: Any,
 ) -> Any:
     """`litellm.acompletion`, with a verdict on the response or the stream. `policy="off"` skips the guard."""
     request = _request(litellm.acompletion, args, kwargs)
-    return await aguarded(
-        Settings(policy, profile, on_verdict).guard, request, partial(litellm.acompletion, *args, **kwargs)
-    )
+    guard = Settings(policy, profile, on_verdict, checks, judge).guard
+    return await aguarded(guard, request, partial(litellm.acompletion, *args, **kwargs))
 
 
 def _request(function: Callable[..., Any], args: Sequence[Any], kwargs: Mapping[str, Any]) -> Request:

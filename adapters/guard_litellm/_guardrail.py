@@ -1,7 +1,7 @@
 """The guard as a guardrail of LiteLLM's proxy."""
 
 import pkgutil
-from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator, Mapping
+from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator, Mapping, Sequence
 from contextlib import aclosing
 from typing import Any
 
@@ -11,7 +11,7 @@ from litellm.integrations.custom_guardrail import CustomGuardrail
 from litellm.types.guardrails import GuardrailEventHooks
 from litellm.types.utils import CallTypes, all_litellm_params
 
-from guard import PolicyLike, ProfileLike
+from guard import Check, Judge, PolicyLike, ProfileLike
 from guard._settings import OnVerdict, Settings
 from guard.wire.data import mapping
 from guard_litellm._assessor import AsyncAssessor
@@ -37,11 +37,13 @@ class UncertaintyGuardrail(CustomGuardrail):  # type: ignore[misc]
         policy: PolicyLike | None = None,
         profile: ProfileLike | None = None,
         on_verdict: OnVerdict | str | None = None,
+        checks: Sequence[Check | str] = (),
+        judge: Judge | str | None = None,
         **kwargs: Any,
     ) -> None:
-        """In a config file, `on_verdict` is the name of a function, as in `myapp.metrics.record`."""
-        hook = pkgutil.resolve_name(on_verdict) if isinstance(on_verdict, str) else on_verdict
-        self._guard = Settings(policy, profile, hook).guard
+        """In a config file, `on_verdict`, each check and the judge are given by name, as in `myapp.metrics.record`."""
+        listed = [checks] if isinstance(checks, str) else checks or ()
+        self._guard = Settings(policy, profile, _named(on_verdict), [*map(_named, listed)], _named(judge)).guard
         defaults = {"event_hook": GuardrailEventHooks.post_call}
         super().__init__(**defaults | kwargs | {"supported_event_hooks": [GuardrailEventHooks.post_call]})
 
@@ -76,6 +78,10 @@ class UncertaintyGuardrail(CustomGuardrail):  # type: ignore[misc]
 
         LiteLLM would judge it here a second time, and then put the rewritten reply into its cache.
         """
+
+
+def _named(given: object) -> Any:
+    return pkgutil.resolve_name(given) if isinstance(given, str) else given
 
 
 def _request(data: Mapping[str, Any]) -> Request:

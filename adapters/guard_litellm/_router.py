@@ -1,11 +1,12 @@
 """LiteLLM's router, guarded."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 import litellm
 
-from guard import Guard, PolicyLike, ProfileLike
+from guard import Check, Guard, Judge, PolicyLike, ProfileLike
 from guard._settings import OnVerdict, Settings
 from guard_litellm._calls import aguarded, guarded
 from guard_litellm._request import Request
@@ -26,10 +27,11 @@ class Router:
         policy: PolicyLike | None = None,
         profile: ProfileLike | None = None,
         on_verdict: OnVerdict | None = None,
+        checks: Sequence[Check] = (),
+        judge: Judge | None = None,
         **kwargs: Any,
     ) -> None:
-        settings = Settings(policy, profile, on_verdict)
-        _ = settings.guard  # A bad policy or profile is reported now, not on the first call.
+        settings = Settings(policy, profile, on_verdict, checks, judge)
         vars(self).update(_guard_settings=settings, unguarded=litellm.Router(*args, **kwargs))
 
     def completion(
@@ -40,11 +42,14 @@ class Router:
         policy: PolicyLike | None = None,
         profile: ProfileLike | None = None,
         on_verdict: OnVerdict | None = None,
+        checks: Sequence[Check] | None = None,
+        judge: Judge | None = None,
         **kwargs: Any,
     ) -> Any:
         """The guard's arguments take the place of the router's for this call; `policy="off"` skips the guard."""
         call = partial(self.unguarded.completion, model=model, messages=messages, **kwargs)
-        return guarded(self._guard_for(policy, profile, on_verdict), Request(call.keywords, self.unguarded), call)
+        guard = self._guard_for(policy, profile, on_verdict=on_verdict, checks=checks, judge=judge)
+        return guarded(guard, Request(call.keywords, self.unguarded), call)
 
     async def acompletion(
         self,
@@ -55,12 +60,13 @@ class Router:
         policy: PolicyLike | None = None,
         profile: ProfileLike | None = None,
         on_verdict: OnVerdict | None = None,
+        checks: Sequence[Check] | None = None,
+        judge: Judge | None = None,
         **kwargs: Any,
     ) -> Any:
         call = partial(self.unguarded.acompletion, model=model, messages=messages, stream=stream, **kwargs)
-        return await aguarded(
-            self._guard_for(policy, profile, on_verdict), Request(call.keywords, self.unguarded), call
-        )
+        guard = self._guard_for(policy, profile, on_verdict=on_verdict, checks=checks, judge=judge)
+        return await aguarded(guard, Request(call.keywords, self.unguarded), call)
 
     def __getattr__(self, name: str) -> Any:
         if name == "unguarded":  # Not yet set, in a copy.
@@ -73,7 +79,6 @@ class Router:
         else:
             setattr(self.unguarded, name, value)
 
-    def _guard_for(
-        self, policy: PolicyLike | None, profile: ProfileLike | None, on_verdict: OnVerdict | None
-    ) -> Guard | None:
-        return self._guard_settings.changed(policy, profile, on_verdict or self._guard_settings.on_verdict).guard
+    def _guard_for(self, policy: PolicyLike | None, profile: ProfileLike | None, **others: object) -> Guard | None:
+        given = {name: value for name, value in others.items() if value is not None}
+        return self._guard_settings.changed(policy, profile, **given).guard

@@ -5,7 +5,7 @@ response that survives the retries is handed to `_process_response`, and is judg
 transport errors, and before any parsing. The HTTP client is left as it is.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import aclosing, closing
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self, cast
@@ -14,7 +14,7 @@ import httpx2
 import openai
 from openai._models import FinalRequestOptions
 
-from guard import Completion, Deadline, Guard, PolicyLike, ProfileLike
+from guard import Check, Completion, Deadline, Guard, Judge, PolicyLike, ProfileLike
 from guard._settings import OnVerdict, Settings
 from guard.core.lazy import lazy
 from guard.engine.script import current_script
@@ -40,11 +40,13 @@ class _Guarded:
         policy: PolicyLike | None = None,
         profile: ProfileLike | None = None,
         on_verdict: OnVerdict | None = None,
+        checks: Sequence[Check] = (),
+        judge: Judge | None = None,
         _guards: Guards | None = None,
         **kwargs: Any,
     ) -> None:
         """Takes the SDK's arguments, and those of `guard.Guard`. With `policy="off"`, nothing is guarded."""
-        self._guards = _guards or Guards(Settings(policy, profile, on_verdict))
+        self._guards = _guards or Guards(Settings(policy, profile, on_verdict, checks, judge))
         super().__init__(**kwargs)
 
     def copy(
@@ -53,14 +55,15 @@ class _Guarded:
         policy: PolicyLike | None = None,
         profile: ProfileLike | None = None,
         on_verdict: OnVerdict | openai.NotGiven | None = openai.not_given,
+        checks: Sequence[Check] | openai.NotGiven = openai.not_given,
+        judge: Judge | openai.NotGiven | None = openai.not_given,
         _extra_kwargs: Mapping[str, Any] = {},
         **kwargs: Any,
     ) -> Self:
         """A client that shares this one's connections, and its settings apart from those given."""
-        own = self._guards.settings
-        settings = own.changed(
-            policy, profile, own.on_verdict if isinstance(on_verdict, openai.NotGiven) else on_verdict
-        )
+        own, others = self._guards.settings, {"on_verdict": on_verdict, "checks": checks, "judge": judge}
+        given = {name: value for name, value in others.items() if not isinstance(value, openai.NotGiven)}
+        settings = own.changed(policy, profile, **given)
         guards = self._guards if settings is own else Guards(settings)
         copied: Self = self._sdk.copy(**kwargs, _extra_kwargs={**_extra_kwargs, "_guards": guards})
         return copied

@@ -13,13 +13,12 @@ class Guards:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self._own = settings.guard
         self._presets: dict[str, Guard | None] = {}
 
     def named(self, header: str | None) -> Guard | None:
         """None means that the request is not guarded."""
         if header is None:
-            return self._own
+            return self.settings.guard
         name = header.strip().lower()
         # An app may pass on its own callers' headers, and they must not be able to make it read a file.
         if name not in _names():
@@ -28,7 +27,7 @@ class Guards:
                 "For a policy file, use client.with_options(policy=...)."
             )
         if name not in self._presets:
-            self._presets[name] = self.settings.changed(name, None, self.settings.on_verdict).guard
+            self._presets[name] = self.settings.changed(name).guard
         return self._presets[name]
 
 

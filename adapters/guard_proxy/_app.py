@@ -13,7 +13,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
-from guard import GuardError, embedded_completion
+from guard import Check, GuardError, Judge, embedded_completion
 from guard.core.threads import in_thread
 from guard.engine.script import current_script
 from guard_proxy._config import Config
@@ -32,10 +32,13 @@ _PAGE = {
 _PAGE_POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; frame-ancestors 'none'"
 
 
-def create_app(config: Config) -> Starlette:
-    """For any ASGI server. Raises a GuardError if a secret, a policy or a profile cannot be read."""
+def create_app(config: Config, *, checks: Sequence[Check] = (), judge: Judge | None = None) -> Starlette:
+    """For any ASGI server. Raises a GuardError if a secret, a policy or a profile cannot be read.
+
+    `checks` and `judge` are `guard.Guard`'s, and serve every deployment.
+    """
     metrics = Metrics()
-    routes = [Route(deployment, metrics) for deployment in config.deployments]
+    routes = [Route(deployment, metrics, checks, judge) for deployment in config.deployments]
     loaded = asyncio.Event()
 
     async def ready(_: Request) -> Response:

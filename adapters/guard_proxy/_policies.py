@@ -1,12 +1,13 @@
 """A deployment's guard, kept up to date with its files."""
 
 import os
+from collections.abc import Sequence
 from functools import partial
 from typing import TypeAlias
 
 import structlog
 
-from guard import Guard, GuardError, Policy, load_policy
+from guard import Check, Guard, GuardError, Judge, Policy, load_policy
 from guard_proxy._config import Deployment
 from guard_proxy._telemetry import Metrics
 
@@ -19,8 +20,9 @@ def calls_other_models(policy: Policy) -> bool:
 
 
 class LivePolicy:
-    def __init__(self, deployment: Deployment, metrics: Metrics) -> None:
+    def __init__(self, deployment: Deployment, metrics: Metrics, checks: Sequence[Check], judge: Judge | None) -> None:
         self._deployment, self._metrics = deployment, metrics
+        self._checks, self._judge = checks, judge
         state = self._read()
         self._seen: _State | str = state
         self._tried: _State | str = state
@@ -74,4 +76,5 @@ class LivePolicy:
         deployment = self._deployment
         if deployment.records:  # A profile is fitted for every count of samples, so a record needs them all.
             policy = policy.model_copy(update={"sampling": policy.sampling.model_copy(update={"early_stop": False})})
-        return Guard(policy, profile=deployment.profile, on_verdict=partial(self._metrics.count, deployment.name))
+        count = partial(self._metrics.count, deployment.name)
+        return Guard(policy, profile=deployment.profile, on_verdict=count, checks=self._checks, judge=self._judge)

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 from urllib.parse import urlsplit
 
-from guard import InputError
+from guard import Check, InputError, Judge
 from guard_proxy._config import Deployment
 from guard_proxy._embedded import EmbeddedUpstream
 from guard_proxy._errors import HttpError, bad_request
@@ -22,7 +22,7 @@ _HARMLESS = ("openai-beta", "user-agent")
 class Route:
     """A deployment, with its secrets read and its files open."""
 
-    def __init__(self, deployment: Deployment, metrics: Metrics) -> None:
+    def __init__(self, deployment: Deployment, metrics: Metrics, checks: Sequence[Check], judge: Judge | None) -> None:
         self.deployment = deployment
         self.client_keys = [key for name in deployment.client_keys_env for key in _secrets(name, deployment)]
         self._key = _secrets(deployment.upstream_key_env, deployment)[0] if deployment.upstream_key_env else None
@@ -32,7 +32,7 @@ class Route:
             if self.is_embedded
             else RemoteUpstream(deployment.upstream, self._key)
         )
-        self.policy = LivePolicy(deployment, metrics)
+        self.policy = LivePolicy(deployment, metrics, checks, judge)
         self.records = RecordLog(deployment.records) if deployment.records else None
 
     @property

@@ -1,7 +1,11 @@
+import asyncio
+import threading
+
 import pytest
 from langchain_core.caches import InMemoryCache
 from langchain_core.callbacks import get_usage_metadata_callback
 from langchain_core.language_models import BaseChatModel, FakeListChatModel, ParrotFakeChatModel
+from langchain_core.messages import AIMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
 from langchain_core.rate_limiters import BaseRateLimiter
 from langchain_core.runnables import Runnable, RunnableLambda
@@ -150,3 +154,20 @@ def test_guarding_a_guarded_model_replaces_its_policy(provider, chat):
     provider.answers("1887", ["1887"])
     GuardedChatModel(GuardedChatModel(chat(), policy="strict"), policy=POLICY).invoke(QUESTION)
     assert len(provider.requests) == 1 + SAMPLES
+
+
+def test_samples_of_a_blocking_model_take_no_thread_of_the_apps_executor():
+    class Blocking(BaseChatModel):
+        temperature: float = 0
+
+        @property
+        def _llm_type(self):
+            return "blocking"
+
+        def _generate(self, messages, stop=None, run_manager=None, **kwargs):
+            threads.append((self.temperature, threading.current_thread().name.startswith("asyncio")))
+            return ChatResult(generations=[ChatGeneration(message=AIMessage("1887"))])
+
+    threads = []
+    asyncio.run(GuardedChatModel(Blocking()).ainvoke(QUESTION))
+    assert set(threads) == {(0, True), (1, False)}

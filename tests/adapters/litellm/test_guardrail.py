@@ -8,7 +8,7 @@ import pytest
 import yaml
 from litellm.proxy import proxy_server
 
-from guard import verdict_of
+from guard import testing, verdict_of
 from tests.adapters import editing as piers
 from tests.adapters.editing import EDITED, OTHERS, PARAGRAPH, SERVED, editing, either_edit, either_way, gives_away
 from tests.adapters.litellm.support import ABSTENTION, MESSAGES, OTHER_YEARS, POLICY, SAMPLES, until
@@ -31,12 +31,12 @@ def heard(tmp_path, monkeypatch):
 def proxy(provider, loop, heard, tmp_path, monkeypatch):
     """Starts the proxy on the example's config, and gives a function that posts to it."""
 
-    def start(default_on=True, policy=POLICY, **deployment):
+    def start(default_on=True, policy=POLICY, plugins=(), **deployment):
         config = yaml.safe_load(EXAMPLE.read_text())
         config["general_settings"] = {"master_key": KEY}
         config["model_list"][0]["litellm_params"] = provider.params | deployment
         own = {"policy": policy, "on_verdict": "app_hooks.heard.append", "default_on": default_on}
-        config["guardrails"][0]["litellm_params"] |= own
+        config["guardrails"][0]["litellm_params"] |= own | dict(plugins)
         (tmp_path / "config.yaml").write_text(yaml.safe_dump(config))
         loop.run(proxy_server.initialize(config=str(tmp_path / "config.yaml")))
         return lambda path="/v1/chat/completions", **body: loop.run(post(path, body))
@@ -125,3 +125,25 @@ def test_a_tool_result_is_the_context(provider, proxy, stream):
     provider.answers(PARAGRAPH, [PARAGRAPH])
     _, body = read(proxy()(messages=piers.AFTER_A_TOOL, stream=stream))
     assert verdict_of(body).spans[0].support is not None
+
+
+@either_way
+def test_a_scripted_outcome_needs_no_provider(provider, proxy, stream):
+    post = proxy()
+    with testing.forward("In 1887."):
+        assert read(post(stream=stream))[0] == "In 1887."
+    with testing.abstain():
+        assert read(post(stream=stream))[0] == ABSTENTION
+    assert not provider.requests
+
+
+def test_the_config_names_checks_and_a_judge(provider, proxy, tmp_path):
+    (tmp_path / "app_plugins.py").write_text(
+        "from guard import ClaimScore, Entailment\n"
+        "def agreeing(pairs, meter): return [Entailment(1.0, 0.0)] * len(pairs)\n"
+        "def disputing(claims, evidence): return [ClaimScore(claim, 'disputed', 0.0) for claim in claims]\n"
+    )
+    provider.answers("1887", ["1887"])
+    post = proxy(plugins={"checks": ["app_plugins.disputing"], "judge": "app_plugins.agreeing"})
+    assert read(post())[0] == ABSTENTION
+    assert not [request for request in provider.requests if {"checks", "judge"} & request.body.keys()]

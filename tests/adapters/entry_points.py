@@ -1,0 +1,178 @@
+"""Each way to a guarded call, as a function of the provider, the question, `stream` and the guard's own arguments."""
+
+import asyncio
+import json
+from typing import NamedTuple
+
+import litellm
+import openai
+import pytest
+from langchain.agents import create_agent
+from langchain_openai import ChatOpenAI
+from starlette.testclient import TestClient
+
+import guard_litellm
+import guard_openai
+from guard import Verdict, verdict_of
+from guard_langchain import GuardCallback, GuardedChatModel, GuardMiddleware
+from guard_proxy import create_app, load_config
+from tests.adapters.langchain.support import collected, merged
+from tests.adapters.litellm.support import call_async, call_sync, judged
+
+
+class Outcome(NamedTuple):
+    text: str
+    calls: list
+    verdict: Verdict
+
+
+@pytest.fixture(scope="session")
+def loop():
+    # One loop, because LiteLLM and ChatOpenAI keep their connections between calls.
+    with asyncio.Runner() as runner:
+        yield runner
+
+
+class EntryPoints:
+    def __init__(self, provider, loop, question, stream=False):
+        self._provider, self._run, self._question, self._stream = provider, loop.run, question, stream
+        self._messages = [{"role": "user", "content": question}]
+        self._connection = {"base_url": provider.url, "api_key": "sk-test"}
+
+    def openai_chat(self, **options):
+        with guard_openai.OpenAI(**self._connection, **options) as client:
+            return self._chat(client)
+
+    def openai_responses(self, **options):
+        with guard_openai.OpenAI(**self._connection, **options) as client:
+            return self._respond(client)
+
+    def openai_async_chat(self, **options):
+        return self._run(self._achat(guard_openai.AsyncOpenAI(**self._connection, **options)))
+
+    def openai_async_responses(self, **options):
+        async def respond():
+            async with guard_openai.AsyncOpenAI(**self._connection, **options) as client:
+                if not self._stream:
+                    return await client.responses.create(model="scripted", input=self._question)
+                async with client.responses.stream(model="scripted", input=self._question) as stream:
+                    return await stream.get_final_response()
+
+        return _of_response(self._run(respond()))
+
+    def azure(self, **options):
+        with guard_openai.AzureOpenAI(**self._connection, api_version="1", **options) as client:
+            return self._chat(client)
+
+    def azure_async(self, **options):
+        return self._run(self._achat(guard_openai.AsyncAzureOpenAI(**self._connection, api_version="1", **options)))
+
+    def openai_with_options(self, **options):
+        with guard_openai.OpenAI(**self._connection) as client:
+            return self._chat(client.with_options(**options))
+
+    def openai_with_another_policy(self, **options):
+        with guard_openai.OpenAI(**self._connection, policy="off", **options) as client:
+            return self._chat(client.copy(policy="balanced").copy(timeout=30))
+
+    def openai_with_a_policy_header(self, **options):
+        headers = {"x-guard-policy": "balanced"}
+        with guard_openai.OpenAI(**self._connection, policy="observe", default_headers=headers, **options) as client:
+            return self._chat(client)
+
+    def litellm(self, **options):
+        return _of_litellm(call_sync(guard_litellm, **self._litellm_params(), **options))
+
+    def litellm_async(self, **options):
+        return _of_litellm(self._run(call_async(guard_litellm, **self._litellm_params(), **options)))
+
+    def router(self, **options):
+        return _of_litellm(call_sync(self._router(**options), **self._routed(), policy="balanced"))
+
+    def router_call(self, **options):
+        return _of_litellm(call_sync(self._router(), **self._routed(), **options))
+
+    def router_async_call(self, **options):
+        return _of_litellm(self._run(call_async(self._router(), **self._routed(), **options)))
+
+    def langchain(self, **options):
+        model = GuardedChatModel(self._model(), **options)
+        return _of_message(merged([*model.stream(self._question)]) if self._stream else model.invoke(self._question))
+
+    def langchain_async(self, **options):
+        model = GuardedChatModel(self._model(), **options)
+        if self._stream:
+            return _of_message(merged(self._run(collected(model.astream(self._question)))))
+        return _of_message(self._run(model.ainvoke(self._question)))
+
+    def langchain_middleware(self, **options):
+        agent = create_agent(self._model(streaming=self._stream), middleware=[GuardMiddleware(**options)])
+        return _of_message(agent.invoke({"messages": self._messages})["messages"][-1])
+
+    def langchain_callback(self, **options):
+        model = self._model(streaming=self._stream)
+        return _of_message(model.invoke(self._question, {"callbacks": [GuardCallback(model, **options)]}))
+
+    def proxy_chat(self, **options):
+        return self._through_the_proxy(self._chat, options)
+
+    def proxy_responses(self, **options):
+        return self._through_the_proxy(self._respond, options)
+
+    def _chat(self, client):
+        if not self._stream:
+            return _of_completion(client.chat.completions.create(model="scripted", messages=self._messages))
+        with client.chat.completions.stream(model="scripted", messages=self._messages) as stream:
+            return _of_completion(stream.get_final_completion())
+
+    async def _achat(self, client):
+        async with client:
+            if not self._stream:
+                return _of_completion(await client.chat.completions.create(model="scripted", messages=self._messages))
+            async with client.chat.completions.stream(model="scripted", messages=self._messages) as stream:
+                return _of_completion(await stream.get_final_completion())
+
+    def _respond(self, client):
+        if not self._stream:
+            return _of_response(client.responses.create(model="scripted", input=self._question))
+        with client.responses.stream(model="scripted", input=self._question) as stream:
+            return _of_response(stream.get_final_response())
+
+    def _litellm_params(self):
+        return {**self._provider.params, "messages": self._messages, "stream": self._stream}
+
+    def _router(self, **options):
+        return guard_litellm.Router([{"model_name": "own", "litellm_params": dict(self._provider.params)}], **options)
+
+    def _routed(self):
+        return {"model": "own", "messages": self._messages, "stream": self._stream}
+
+    def _model(self, **fields):
+        return ChatOpenAI(model="scripted", **self._connection, **fields)
+
+    def _through_the_proxy(self, ask, options):
+        app = create_app(load_config({"deployments": [{"upstream": self._provider.url}]}), **options)
+        with TestClient(app) as http:
+            return ask(openai.OpenAI(base_url=f"{http.base_url}/v1", api_key="sk-test", http_client=http))
+
+
+NAMES = [name for name in vars(EntryPoints) if not name.startswith("_")]
+
+
+def _of_completion(completion, holder=None):
+    message = completion.choices[0].message
+    calls = [(call.function.name, json.loads(call.function.arguments)) for call in message.tool_calls or ()]
+    return Outcome(message.content or "", calls, verdict_of(holder or completion))
+
+
+def _of_response(response):
+    calls = [(item.name, json.loads(item.arguments)) for item in response.output if item.type == "function_call"]
+    return Outcome(response.output_text, calls, verdict_of(response))
+
+
+def _of_litellm(reply):
+    return _of_completion(litellm.stream_chunk_builder(reply) if isinstance(reply, list) else reply, judged(reply))
+
+
+def _of_message(message):
+    return Outcome(message.text, [(call["name"], call["args"]) for call in message.tool_calls], verdict_of(message))
