@@ -73,7 +73,9 @@ def test_the_callback_reports_the_outcome_on_the_apps_own_reply(provider, ways):
 
 def test_structured_output_is_parsed_or_refused(provider):
     client = connect(provider)
-    chain = GuardedChatModel(ChatOpenAI(base_url=provider.url, api_key="k")).with_structured_output(Built)
+    chain = GuardedChatModel(ChatOpenAI(model="scripted", base_url=provider.url, api_key="k")).with_structured_output(
+        Built
+    )
     with testing.forward('{"year": 1887}'):
         assert client.chat.completions.parse(**CHAT, response_format=Built).choices[0].message.parsed.year == 1887
         assert client.responses.parse(**RESPONSE, text_format=Built).output_parsed.year == 1887

@@ -37,13 +37,18 @@ class UncertaintyGuardrail(CustomGuardrail):  # type: ignore[misc]
         policy: PolicyLike | None = None,
         profile: ProfileLike | None = None,
         on_verdict: OnVerdict | str | None = None,
-        checks: Sequence[Check | str] = (),
+        checks: Sequence[Check] | None = (),
+        guard_checks: Sequence[str] | str = (),
         judge: Judge | str | None = None,
         **kwargs: Any,
     ) -> None:
-        """In a config file, `on_verdict`, each check and the judge are given by name, as in `myapp.metrics.record`."""
-        listed = [checks] if isinstance(checks, str) else checks or ()
-        self._guard = Settings(policy, profile, _named(on_verdict), [*map(_named, listed)], _named(judge)).guard
+        """In a config file, `on_verdict`, the judge and the checks are given by name, as in `myapp.metrics.record`.
+
+        There the checks go under `guard_checks`, since LiteLLM reads `checks` as a setting of its own.
+        """
+        names = [guard_checks] if isinstance(guard_checks, str) else guard_checks
+        every_check = [*(checks or ()), *map(_named, names)]
+        self._guard = Settings(policy, profile, _named(on_verdict), every_check, _named(judge)).guard
         defaults = {"event_hook": GuardrailEventHooks.post_call}
         super().__init__(**defaults | kwargs | {"supported_event_hooks": [GuardrailEventHooks.post_call]})
 

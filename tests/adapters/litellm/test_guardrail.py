@@ -144,6 +144,6 @@ def test_the_config_names_checks_and_a_judge(provider, proxy, tmp_path):
         "def disputing(claims, evidence): return [ClaimScore(claim, 'disputed', 0.0) for claim in claims]\n"
     )
     provider.answers("1887", ["1887"])
-    post = proxy(plugins={"checks": ["app_plugins.disputing"], "judge": "app_plugins.agreeing"})
+    post = proxy(plugins={"guard_checks": ["app_plugins.disputing"], "judge": "app_plugins.agreeing"})
     assert read(post())[0] == ABSTENTION
-    assert not [request for request in provider.requests if {"checks", "judge"} & request.body.keys()]
+    assert not [request for request in provider.requests if {"guard_checks", "judge"} & request.body.keys()]
