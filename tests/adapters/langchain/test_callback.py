@@ -11,13 +11,13 @@ from tests.provider import Fail
 
 def test_it_watches_and_changes_no_text(provider, chat, run):
     provider.answers("1887", OTHER_YEARS)
-    model, recorder, heard = chat(seed=7, temperature=0), Recorder(), []
-    callback = GuardCallback(model, policy=POLICY, on_verdict=heard.append)
+    model, recorder, reported = chat(seed=7, temperature=0), Recorder(), []
+    callback = GuardCallback(model, policy=POLICY, on_verdict=reported.append)
     config = {"callbacks": [callback, recorder]}
     message = run.invoke(model, QUESTION, config)
     assert (message.content, merged(run.stream(model, QUESTION, config)).content) == ("1887", "1887")
     assert [verdict.action for verdict in callback.verdicts] == ["abstain"] * 2
-    assert (callback.verdicts, verdict_of(message), recorder.starts) == (heard, heard[0], 2)
+    assert (callback.verdicts, verdict_of(message), recorder.starts) == (reported, reported[0], 2)
     assert [sample.body.keys() & {"seed", "stream_options"} for sample in provider.samples] == [set()] * 2 * SAMPLES
 
 

@@ -37,12 +37,16 @@ pytestmark = pytest.mark.filterwarnings("ignore:Pydantic serializer warnings")
 
 def test_an_agreed_answer_is_the_bare_models_with_a_verdict(provider, chat, run):
     provider.answers("1887", ["1887"])
-    bare, heard = run.invoke(chat(), QUESTION), []
-    message = run.invoke(GuardedChatModel(chat(), policy=POLICY, on_verdict=heard.append), QUESTION)
+    bare, reported = run.invoke(chat(), QUESTION), []
+    message = run.invoke(GuardedChatModel(chat(), policy=POLICY, on_verdict=reported.append), QUESTION)
     assert (message.content, message.usage_metadata) == (bare.content, bare.usage_metadata)
     assert message.response_metadata.keys() == bare.response_metadata.keys() | {"uncertainty"}
-    assert heard == [verdict_of(message)]
-    assert (heard[0].action, heard[0].samples_used, heard[0].cost.prompt_tokens) == ("forward", SAMPLES, 7 * SAMPLES)
+    assert reported == [verdict_of(message)]
+    assert (reported[0].action, reported[0].samples_used, reported[0].cost.prompt_tokens) == (
+        "forward",
+        SAMPLES,
+        7 * SAMPLES,
+    )
     first, second = (request.body for request in provider.requests if not request.is_sample)
     assert first == second
 

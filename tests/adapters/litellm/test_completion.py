@@ -43,12 +43,12 @@ def paying(amount):
 @pytest.mark.parametrize("policy", [POLICY, OBSERVE], ids=["enforce", "observe"])
 def test_a_forwarded_response_is_litellms_own_with_a_verdict(provider, params, call, policy):
     provider.answers(Say("1887", logprobs=[-0.25], message={"reasoning_content": "Hm."}), ["1887"])
-    bare, heard = call(litellm, **params), []
-    response = call(guard_litellm, **params, policy=policy, on_verdict=heard.append)
+    bare, reported = call(litellm, **params), []
+    response = call(guard_litellm, **params, policy=policy, on_verdict=reported.append)
     assert type(response) is type(bare)
     assert response.model_dump(exclude={"id", "uncertainty"}) == bare.model_dump(exclude={"id"})
     assert response._hidden_params.keys() == bare._hidden_params.keys()
-    assert heard == [verdict_of(response)]
+    assert reported == [verdict_of(response)]
     assert response.model_dump()["uncertainty"]["samples_used"] == SAMPLES
     first, second = (request.body for request in provider.requests if not request.is_sample)
     assert first == second

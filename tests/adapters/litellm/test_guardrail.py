@@ -18,24 +18,24 @@ KEY = "sk-proxy-of-the-tests"
 
 
 @pytest.fixture
-def heard(tmp_path, monkeypatch):
+def reported(tmp_path, monkeypatch):
     """The verdicts that reach the hook which the config names."""
-    (tmp_path / "app_hooks.py").write_text("heard = []\n")
+    (tmp_path / "app_hooks.py").write_text("reported = []\n")
     monkeypatch.syspath_prepend(tmp_path)
     hooks = __import__("app_hooks")
-    hooks.heard.clear()
-    return hooks.heard
+    hooks.reported.clear()
+    return hooks.reported
 
 
 @pytest.fixture
-def proxy(provider, loop, heard, tmp_path, monkeypatch):
+def proxy(provider, loop, reported, tmp_path, monkeypatch):
     """Starts the proxy on the example's config, and gives a function that posts to it."""
 
     def start(default_on=True, policy=POLICY, plugins=(), **deployment):
         config = yaml.safe_load(EXAMPLE.read_text())
         config["general_settings"] = {"master_key": KEY}
         config["model_list"][0]["litellm_params"] = provider.params | deployment
-        own = {"policy": policy, "on_verdict": "app_hooks.heard.append", "default_on": default_on}
+        own = {"policy": policy, "on_verdict": "app_hooks.reported.append", "default_on": default_on}
         config["guardrails"][0]["litellm_params"] |= own | dict(plugins)
         (tmp_path / "config.yaml").write_text(yaml.safe_dump(config))
         loop.run(proxy_server.initialize(config=str(tmp_path / "config.yaml")))
@@ -72,14 +72,14 @@ def test_an_agreed_answer_is_forwarded_with_its_verdict(provider, proxy, stream)
 
 @either_way
 @pytest.mark.parametrize("attached", ["everywhere", "to the deployment", "to both", "to the request"])
-def test_a_request_is_assessed_once(provider, proxy, heard, stream, attached):
+def test_a_request_is_assessed_once(provider, proxy, reported, stream, attached):
     provider.answers("QQ 1887", [f"QQ {year}" for year in OTHER_YEARS])
     named = {"guardrails": ["uncertainty"]}
     post = proxy(
         attached in {"everywhere", "to both"}, **(named if attached in {"to the deployment", "to both"} else {})
     )
     response = post(stream=stream, **(named if attached == "to the request" else {}))
-    assert (read(response)[0], [verdict.withheld for verdict in heard]) == (ABSTENTION, ["QQ 1887"])
+    assert (read(response)[0], [verdict.withheld for verdict in reported]) == (ABSTENTION, ["QQ 1887"])
     assert len(provider.requests) == 1 + SAMPLES
     assert "QQ" not in response.text
 
@@ -107,9 +107,9 @@ def test_a_client_cannot_choose_the_policy(provider, proxy):
 
 
 @either_way
-def test_another_endpoint_passes_untouched(provider, proxy, heard, stream):
+def test_another_endpoint_passes_untouched(provider, proxy, reported, stream):
     response = proxy(model="hosted_vllm/scripted")("/v1/messages", max_tokens=50, stream=stream)
-    assert ("Pari" in response.text, heard) == (True, [])
+    assert ("Pari" in response.text, reported) == (True, [])
 
 
 @either_way

@@ -102,11 +102,11 @@ def test_a_cached_answer_is_judged_again(provider, deployment, call, cache, loop
 
 def test_a_call_can_change_the_policy_or_skip_the_guard(provider, deployment, call):
     provider.answers("1887", OTHER_YEARS)
-    heard = []
-    router = Router(model_list=[deployment("main")], policy=POLICY, on_verdict=heard.append)
+    reported = []
+    router = Router(model_list=[deployment("main")], policy=POLICY, on_verdict=reported.append)
     texts = [text_of(call(router, **ASKED, policy=policy)) for policy in (OBSERVE, "off", None)]
     assert texts == ["1887", "1887", ABSTENTION]
-    assert [verdict.action for verdict in heard] == ["forward", "abstain"]
+    assert [verdict.action for verdict in reported] == ["forward", "abstain"]
 
 
 def test_its_errors_and_other_attributes_are_the_routers(deployment, call):

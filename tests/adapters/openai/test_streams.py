@@ -9,6 +9,7 @@ import pytest
 
 import guard_openai
 from guard import verdict_of
+from guard.core.threads import in_thread
 from tests.adapters.openai.responses_api import events_of, named, response_of
 from tests.adapters.openai.support import (
     ABSTENTION,
@@ -248,14 +249,14 @@ def test_leaving_an_asyncio_call_stops_its_samples(provider, verdicts, leaving):
     async def main():
         async with connect(provider, guard_openai.AsyncOpenAI, on_verdict=verdicts.append) as client:
             task = asyncio.create_task(call(client))
-            assert await asyncio.to_thread(eventually, lambda: len(samples.begun) == SAMPLES)
+            assert await in_thread(eventually, lambda: len(samples.begun) == SAMPLES)
             if leaving == "close the stream":
                 await (await task).close()
             else:
                 task.cancel()
                 await asyncio.wait([task])
                 assert task.cancelled()
-            assert await asyncio.to_thread(eventually, lambda: len(samples.left) == SAMPLES)
+            assert await in_thread(eventually, lambda: len(samples.left) == SAMPLES)
             assert asyncio.all_tasks() == {asyncio.current_task()}
 
     samples = Endless(provider)
