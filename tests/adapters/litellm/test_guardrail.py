@@ -49,6 +49,7 @@ def proxy(provider, loop, reported, tmp_path, monkeypatch):
         return response
 
     monkeypatch.setattr(proxy_server, "llm_router", None)
+    monkeypatch.setattr("litellm.drop_params", False)  # The proxy sets it for the whole process.
     return start
 
 
