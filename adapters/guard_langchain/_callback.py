@@ -3,7 +3,7 @@
 import math
 import threading
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 from uuid import UUID
 
@@ -14,13 +14,13 @@ from langchain_core.messages import BaseMessage
 from langchain_core.outputs import ChatGeneration, ChatResult, LLMResult
 from langchain_core.runnables import Runnable
 
-from guard import Assessment, Guard, PolicyLike, ProfileLike, Verdict, Withheld
+from guard import Assessment, Check, Guard, Judge, PolicyLike, ProfileLike, Verdict, Withheld
+from guard._settings import OnVerdict
+from guard.wire.data import field_of, withholds, without
 from guard_langchain._call import Call
 from guard_langchain._reading import answer_of, response_id
 from guard_langchain._runnables import unbound
 from guard_langchain._wrapper import Wrapper
-from guard_openai._settings import OnVerdict
-from guard_openai._wire.data import field_of, withholds
 
 # LangChain never reports the end of some runs, such as the rest of a batch in which one failed.
 _ABANDONED_AFTER_S = 24 * 3600
@@ -41,13 +41,27 @@ class GuardCallback(BaseCallbackHandler):
         profile: ProfileLike | None = None,
         raise_on_withhold: bool = False,
         on_verdict: OnVerdict | None = None,
+        checks: Sequence[Check] = (),
+        judge: Judge | None = None,
         max_verdicts: int = 1000,
     ) -> None:
         inner, _, _ = unbound(model)  # Whatever is bound comes with each run.
         self._model = inner.wrapped if isinstance(inner, Wrapper) else inner
-        self.guard = Guard(policy, profile=profile, on_verdict=on_verdict)
+        self.guard = Guard(policy, profile=profile, on_verdict=on_verdict, checks=checks, judge=judge)
         self.raise_on_withhold = raise_on_withhold
-        self._verdicts: deque[Verdict] = deque(maxlen=max_verdicts)
+        self._max_verdicts = max_verdicts
+        self._reset()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy starts afresh: the runs under way are the original's, and its verdicts hold withheld answers."""
+        return without(vars(self), "_verdicts", "_open", "_lock")
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._reset()
+
+    def _reset(self) -> None:
+        self._verdicts: deque[Verdict] = deque(maxlen=self._max_verdicts)
         self._open: TTLCache[UUID, Assessment] = TTLCache(math.inf, _ABANDONED_AFTER_S)
         self._lock = threading.Lock()
 

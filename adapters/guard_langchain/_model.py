@@ -1,27 +1,28 @@
 """The guarded chat model."""
 
-import contextlib
 from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import aclosing, closing
 from dataclasses import replace
 from typing import Any
 
 from langchain_core.callbacks import AsyncCallbackManagerForLLMRun, CallbackManagerForLLMRun
 from langchain_core.language_models import BaseChatModel, LanguageModelInput
-from langchain_core.language_models.chat_models import generate_from_stream
 from langchain_core.messages import BaseMessage
 from langchain_core.outputs import ChatGenerationChunk, ChatResult
 from langchain_core.runnables import Runnable
 from pydantic import Field
 
-from guard import Guard, PolicyLike, ProfileLike, Reply
-from guard_langchain import _unseen
+from guard import Check, Guard, Judge, PolicyLike, ProfileLike, Reply
+from guard._settings import OnVerdict
+from guard.engine.gate import AsyncStreamGate, StreamGate
+from guard_langchain import _scripted, _untraced
 from guard_langchain._call import Call
+from guard_langchain._chunks import ChunkFormat, not_last
 from guard_langchain._reading import answer_of, response_id, structured_withholding
 from guard_langchain._runnables import with_models_replaced
 from guard_langchain._structured import WithheldOutput, raising_when_withheld, reporting_when_withheld
 from guard_langchain._wrapper import Wrapper
-from guard_langchain._writing import closing, passed_on, replayed, replied
-from guard_openai._settings import OnVerdict
+from guard_langchain._writing import replied
 
 
 class GuardedChatModel(Wrapper):
@@ -43,12 +44,15 @@ class GuardedChatModel(Wrapper):
         *,
         profile: ProfileLike | None = None,
         on_verdict: OnVerdict | None = None,
+        checks: Sequence[Check] = (),
+        judge: Judge | None = None,
         **fields: Any,
     ) -> None:
         """`model` may have tools or keywords bound. Other keywords are a chat model's own, such as `tags`."""
-        super().__init__(
-            model, guard=fields.pop("guard", None) or Guard(policy, profile=profile, on_verdict=on_verdict), **fields
+        guard = fields.pop("guard", None) or Guard(
+            policy, profile=profile, on_verdict=on_verdict, checks=checks, judge=judge
         )
+        super().__init__(model, guard=guard, **fields)
 
     def with_structured_output(
         self, schema: Any = None, *, include_raw: bool = False, **kwargs: Any
@@ -80,8 +84,8 @@ class GuardedChatModel(Wrapper):
     ) -> ChatResult:
         keywords = self._keywords(stop, kwargs)
         with self._call(messages, keywords).begin(self.guard) as assessment:
-            with _unseen.outside_the_run():
-                served = self.wrapped._generate_with_cache(messages, **keywords)
+            with _untraced.outside_the_run():
+                served = _scripted.result(keywords) or self.wrapped._generate_with_cache(messages, **keywords)
             replies = [assessment.finish(answer_of(each), response_id(served)) for each in served.generations]
         return replied(served, [self._worded(reply) for reply in replies])
 
@@ -94,8 +98,8 @@ class GuardedChatModel(Wrapper):
     ) -> ChatResult:
         keywords = self._keywords(stop, kwargs)
         async with self._call(messages, keywords).abegin(self.guard) as assessment:
-            with _unseen.outside_the_run():
-                served = await self.wrapped._agenerate_with_cache(messages, **keywords)
+            with _untraced.outside_the_run():
+                served = _scripted.result(keywords) or await self.wrapped._agenerate_with_cache(messages, **keywords)
             replies = [await assessment.finish(answer_of(each), response_id(served)) for each in served.generations]
         return replied(served, [self._worded(reply) for reply in replies])
 
@@ -107,18 +111,13 @@ class GuardedChatModel(Wrapper):
         **kwargs: Any,
     ) -> Iterator[ChatGenerationChunk]:
         keywords = self._keywords(stop, kwargs)
-        call, chunks = self._call(messages, keywords), list[ChatGenerationChunk]()
-        stream = _unseen.stream(self.wrapped, messages, keywords)
-        with call.begin(self.guard) as assessment, contextlib.closing(stream):
-            for chunk in stream:
-                if not chunks:
-                    assessment.first_token()
-                chunks.append(chunk)
-                if not assessment.holds:
-                    yield passed_on(chunk)
-            served = self._assembled(chunks)
-            reply = assessment.finish(answer_of(served.generations[0]), response_id(served))
-        yield from self._rest(chunks, served, reply, assessment.holds)
+        scripted = _scripted.result(keywords)
+        served = _scripted.stream(scripted) if scripted else _untraced.stream(self.wrapped, messages, keywords)
+        with self._call(messages, keywords).begin(self.guard) as assessment:
+            gate = StreamGate(ChunkFormat(self.wrapped, self._worded), assessment)
+            with closing(gate.relay(served)) as chunks:
+                for chunk in chunks:
+                    yield chunk if gate.settled else not_last(chunk)
 
     async def _astream(
         self,
@@ -128,19 +127,13 @@ class GuardedChatModel(Wrapper):
         **kwargs: Any,
     ) -> AsyncIterator[ChatGenerationChunk]:
         keywords = self._keywords(stop, kwargs)
-        call, chunks = self._call(messages, keywords), list[ChatGenerationChunk]()
-        stream = _unseen.astream(self.wrapped, messages, keywords)
-        async with call.abegin(self.guard) as assessment, contextlib.aclosing(stream):
-            async for chunk in stream:
-                if not chunks:
-                    assessment.first_token()
-                chunks.append(chunk)
-                if not assessment.holds:
-                    yield passed_on(chunk)
-            served = self._assembled(chunks)
-            reply = await assessment.finish(answer_of(served.generations[0]), response_id(served))
-        for chunk in self._rest(chunks, served, reply, assessment.holds):
-            yield chunk
+        scripted = _scripted.result(keywords)
+        served = _scripted.astream(scripted) if scripted else _untraced.astream(self.wrapped, messages, keywords)
+        async with self._call(messages, keywords).abegin(self.guard) as assessment:
+            gate = AsyncStreamGate(ChunkFormat(self.wrapped, self._worded), assessment)
+            async with aclosing(gate.relay(served)) as chunks:
+                async for chunk in chunks:
+                    yield chunk if gate.settled else not_last(chunk)
 
     def _call(self, messages: list[BaseMessage], keywords: dict[str, Any]) -> Call:
         # An agent that did not get its structured response asks again at once, and would until an answer slipped by.
@@ -148,17 +141,6 @@ class GuardedChatModel(Wrapper):
         if asks_again and (verdict := structured_withholding(messages[-1])):
             raise WithheldOutput(verdict)
         return Call(self.wrapped, messages, keywords, parsed=self.parsed)
-
-    def _assembled(self, chunks: list[ChatGenerationChunk]) -> ChatResult:
-        # Recent releases raise when a stream broke off. A replaced reply must not hide that.
-        if check := getattr(self.wrapped, "_raise_if_stream_incomplete", None):
-            check(chunks)
-        return generate_from_stream(iter(chunks))
-
-    def _rest(
-        self, chunks: Sequence[ChatGenerationChunk], served: ChatResult, reply: Reply, held: bool
-    ) -> list[ChatGenerationChunk]:
-        return replayed(chunks, served.generations[0], self._worded(reply)) if held else [closing(reply)]
 
     def _worded(self, reply: Reply) -> Reply:
         return replace(reply, text=reply.refusal) if self.in_agent and reply.refusal else reply

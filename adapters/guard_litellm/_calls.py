@@ -6,26 +6,29 @@ from typing import Any
 from litellm import CustomStreamWrapper, ModelResponse
 
 from guard import Guard
+from guard.wire import chat
 from guard_litellm._assessor import Assessor, AsyncAssessor
 from guard_litellm._objects import data_of, replied
 from guard_litellm._request import Request
+from guard_litellm._scripted import mock_params
 from guard_litellm._streams import AsyncGuardedStream, GuardedStream
 
 
-def guarded(guard: Guard | None, request: Request, call: Callable[[], Any]) -> Any:
+def guarded(guard: Guard | None, request: Request, call: Callable[..., Any]) -> Any:
     if guard is None:
         return call()
     assessor = Assessor(guard, request)
     try:
         assessor.follow()
-        served = call()
+        served = call(**mock_params(request.params))
         if isinstance(served, CustomStreamWrapper):
             assessor.follow(served)
             return GuardedStream(served, assessor)
         if isinstance(served, ModelResponse):
             assessor.follow(served)
             body = data_of(served)
-            served = replied(served, body, assessor.replies(body))
+            read = chat.read(body)
+            served = replied(served, body, [assessor.finish(answer, read.id) for answer in read.answers])
     except BaseException as error:
         assessor.close(error)
         raise
@@ -33,20 +36,21 @@ def guarded(guard: Guard | None, request: Request, call: Callable[[], Any]) -> A
     return served
 
 
-async def aguarded(guard: Guard | None, request: Request, call: Callable[[], Awaitable[Any]]) -> Any:
+async def aguarded(guard: Guard | None, request: Request, call: Callable[..., Awaitable[Any]]) -> Any:
     if guard is None:
         return await call()
     assessor = AsyncAssessor(guard, request)
     try:
         await assessor.follow()
-        served = await call()
+        served = await call(**mock_params(request.params))
         if isinstance(served, CustomStreamWrapper):
             await assessor.follow(served)
             return AsyncGuardedStream(served, assessor)
         if isinstance(served, ModelResponse):
             await assessor.follow(served)
             body = data_of(served)
-            served = replied(served, body, await assessor.replies(body))
+            read = chat.read(body)
+            served = replied(served, body, [await assessor.finish(answer, read.id) for answer in read.answers])
     except BaseException as error:
         await assessor.aclose(error)
         raise

@@ -1,7 +1,7 @@
 """The guard as a guardrail of LiteLLM's proxy."""
 
 import pkgutil
-from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator, Mapping
+from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator, Mapping, Sequence
 from contextlib import aclosing
 from typing import Any
 
@@ -9,15 +9,16 @@ from litellm import ModelResponse, ModelResponseStream
 from litellm.constants import OPENAI_CHAT_COMPLETION_PARAMS
 from litellm.integrations.custom_guardrail import CustomGuardrail
 from litellm.types.guardrails import GuardrailEventHooks
-from litellm.types.utils import all_litellm_params
+from litellm.types.utils import CallTypes, all_litellm_params
 
-from guard import PolicyLike, ProfileLike
+from guard import Check, Judge, PolicyLike, ProfileLike
+from guard._settings import OnVerdict, Settings
+from guard.wire.data import mapping
 from guard_litellm._assessor import AsyncAssessor
 from guard_litellm._calls import aguarded
 from guard_litellm._request import Request
+from guard_litellm._scripted import mock_params
 from guard_litellm._streams import arelayed
-from guard_openai._settings import OnVerdict, Settings
-from guard_openai._wire.data import mapping
 
 # These say how to reach the model, or what to send it. The proxy may set them for the client's key or team.
 _FOR_THE_MODEL = frozenset(
@@ -36,16 +37,30 @@ class UncertaintyGuardrail(CustomGuardrail):  # type: ignore[misc]
         policy: PolicyLike | None = None,
         profile: ProfileLike | None = None,
         on_verdict: OnVerdict | str | None = None,
+        checks: Sequence[Check] | None = (),
+        guard_checks: Sequence[str] | str = (),
+        judge: Judge | str | None = None,
         **kwargs: Any,
     ) -> None:
-        """In a config file, `on_verdict` is the name of a function, as in `myapp.metrics.record`."""
-        hook = pkgutil.resolve_name(on_verdict) if isinstance(on_verdict, str) else on_verdict
-        self._guard = Settings(policy, profile, hook).guard
+        """In a config file, `on_verdict`, the judge and the checks are given by name, as in `myapp.metrics.record`.
+
+        There the checks go under `guard_checks`, since LiteLLM reads `checks` as a setting of its own.
+        """
+        names = [guard_checks] if isinstance(guard_checks, str) else guard_checks
+        every_check = [*(checks or ()), *map(_named, names)]
+        self._guard = Settings(policy, profile, _named(on_verdict), every_check, _named(judge)).guard
         defaults = {"event_hook": GuardrailEventHooks.post_call}
         super().__init__(**defaults | kwargs | {"supported_event_hooks": [GuardrailEventHooks.post_call]})
 
+    async def async_pre_call_deployment_hook(self, kwargs: dict[str, Any], call_type: Any) -> Any:
+        kwargs = await super().async_pre_call_deployment_hook(kwargs, call_type) or kwargs
+        mocked = mock_params(kwargs) if self._guard and call_type == CallTypes.acompletion else {}
+        return (
+            kwargs | mocked if mocked and self.should_run_guardrail(kwargs, GuardrailEventHooks.post_call) else kwargs
+        )
+
     async def async_post_call_success_hook(self, data: dict[str, Any], user_api_key_dict: Any, response: Any) -> Any:
-        async def served() -> Any:
+        async def served(**_: Any) -> Any:
             return response
 
         return await aguarded(self._guard, _request(data), served) if isinstance(response, ModelResponse) else response
@@ -68,6 +83,10 @@ class UncertaintyGuardrail(CustomGuardrail):  # type: ignore[misc]
 
         LiteLLM would judge it here a second time, and then put the rewritten reply into its cache.
         """
+
+
+def _named(given: object) -> Any:
+    return pkgutil.resolve_name(given) if isinstance(given, str) else given
 
 
 def _request(data: Mapping[str, Any]) -> Request:

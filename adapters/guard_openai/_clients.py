@@ -5,25 +5,28 @@ response that survives the retries is handed to `_process_response`, and is judg
 transport errors, and before any parsing. The HTTP client is left as it is.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import aclosing, closing
-from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, Self
+from functools import partial
+from typing import TYPE_CHECKING, Any, Self, cast
 
 import httpx2
 import openai
 from openai._models import FinalRequestOptions
 
-from guard import Completion, Deadline, Guard, PolicyLike, ProfileLike
+from guard import Check, Completion, Deadline, Guard, Judge, PolicyLike, ProfileLike
+from guard._settings import OnVerdict, Settings
+from guard.core.lazy import lazy
+from guard.engine.script import current_script
+from guard.wire.data import Json
+from guard.wire.headers import POLICY
+from guard.wire.sample import SampleReader
+from guard.wire.synthetic import scripted_reply
 from guard_openai import _http, _parsed
 from guard_openai._calls import AsyncCall, Call
 from guard_openai._guards import Guards
 from guard_openai._helpers import keep_verdicts
 from guard_openai._request import Request, prepare
-from guard_openai._settings import OnVerdict, Settings
-from guard_openai._wire.data import Json
-from guard_openai._wire.headers import POLICY
-from guard_openai._wire.sample import SampleReader
 
 _PAGE = 100  # The most items that the Conversations API lists at once.
 
@@ -37,11 +40,13 @@ class _Guarded:
         policy: PolicyLike | None = None,
         profile: ProfileLike | None = None,
         on_verdict: OnVerdict | None = None,
+        checks: Sequence[Check] = (),
+        judge: Judge | None = None,
         _guards: Guards | None = None,
         **kwargs: Any,
     ) -> None:
         """Takes the SDK's arguments, and those of `guard.Guard`. With `policy="off"`, nothing is guarded."""
-        self._guards = _guards or Guards(Settings(policy, profile, on_verdict))
+        self._guards = _guards or Guards(Settings(policy, profile, on_verdict, checks, judge))
         super().__init__(**kwargs)
 
     def copy(
@@ -50,14 +55,15 @@ class _Guarded:
         policy: PolicyLike | None = None,
         profile: ProfileLike | None = None,
         on_verdict: OnVerdict | openai.NotGiven | None = openai.not_given,
+        checks: Sequence[Check] | openai.NotGiven = openai.not_given,
+        judge: Judge | openai.NotGiven | None = openai.not_given,
         _extra_kwargs: Mapping[str, Any] = {},
         **kwargs: Any,
     ) -> Self:
         """A client that shares this one's connections, and its settings apart from those given."""
-        own = self._guards.settings
-        settings = own.changed(
-            policy, profile, own.on_verdict if isinstance(on_verdict, openai.NotGiven) else on_verdict
-        )
+        own, others = self._guards.settings, {"on_verdict": on_verdict, "checks": checks, "judge": judge}
+        given = {name: value for name, value in others.items() if not isinstance(value, openai.NotGiven)}
+        settings = own.changed(policy, profile, **given)
         guards = self._guards if settings is own else Guards(settings)
         copied: Self = self._sdk.copy(**kwargs, _extra_kwargs={**_extra_kwargs, "_guards": guards})
         return copied
@@ -71,13 +77,13 @@ class _Guarded:
 
     if not TYPE_CHECKING:  # The resources keep the SDK's types.
 
-        @cached_property
+        @lazy
         def chat(self):
             chat = self._sdk.chat
             keep_verdicts(chat.completions)
             return chat
 
-        @cached_property
+        @lazy
         def responses(self):
             responses = self._sdk.responses
             keep_verdicts(responses)
@@ -96,6 +102,15 @@ class _Guarded:
         guard = self._guards.named(named if isinstance(named, str) else None)
         return (guard, request) if guard else None
 
+    def _serve(self, request: Request, cast_to: Any, options: FinalRequestOptions, **kwargs: Any) -> Any:
+        """The caller's own call. A scripted one bypasses the SDK's sending, where it might fetch a token."""
+        if not (scripted := scripted_reply(request.api, request.params)):
+            return self._sdk.request(cast_to, options, **kwargs)
+        cast_to = self._sdk._maybe_override_cast_to(cast_to, options)
+        response = _http.synthetic(self._sdk._prepare_url(options.url), options.headers or {}, scripted)
+        returning = {"cast_to": cast_to, "stream": False, "stream_cls": None} | kwargs
+        return cast(Any, self)._process_response(options=options, response=response, **returning)
+
     def _listing(self, request: Request) -> Any:
         return self._sdk.conversations.items.list(
             request.conversation_id,
@@ -113,12 +128,12 @@ class OpenAI(_Guarded, openai.OpenAI):
         if not (guarded := self._guarded(options)):
             return self._sdk.request(cast_to, options, **kwargs)
         guard, request = guarded
-        if request.conversation_id:
+        if request.conversation_id and not current_script():
             request = request.after(self._history(request))
         source = request.source(self, partial(self._sample, request))
         call = Call(request, guard.begin(request.messages, source).__enter__())
         try:
-            result = self._sdk.request(cast_to, call.options, **kwargs)
+            result = self._serve(request, cast_to, call.options, **kwargs)
         except BaseException as error:
             call.assessment.close(error)
             raise
@@ -159,12 +174,12 @@ class AsyncOpenAI(_Guarded, openai.AsyncOpenAI):
         if not (guarded := self._guarded(options)):
             return await self._sdk.request(cast_to, options, **kwargs)
         guard, request = guarded
-        if request.conversation_id:
+        if request.conversation_id and not current_script():
             request = request.after(await self._history(request))
         source = request.source(self, partial(self._sample, request))
         call = AsyncCall(request, await guard.abegin(request.messages, source).__aenter__())
         try:
-            result = await self._sdk.request(cast_to, call.options, **kwargs)
+            result = await self._serve(request, cast_to, call.options, **kwargs)
         except BaseException as error:
             await call.assessment.aclose(error)
             raise

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
-from guard_openai._wire.data import Json
+from guard.wire.data import Json
 
 _TYPES = {401: "authentication_error", 403: "permission_error", 429: "rate_limit_error"}
 
 
 class HttpError(Exception):
-    """The guard retries a sample by `status_code` and by `response.headers`, so this has both."""
+    """`guard.models.faults` reads `status_code`, `body` and `response.headers`, as it does of an SDK's error."""
 
     def __init__(
         self, status: int, code: str, message: str, headers: Mapping[str, str] = {}, served: Json | None = None

@@ -4,19 +4,20 @@ import ipaddress
 from collections.abc import AsyncIterator, Mapping
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, Self
 from urllib.parse import urlsplit
 
 import aiohttp
 
 from guard import Deadline
-from guard_openai._wire import encoding
-from guard_openai._wire.data import Json, mapping, string
+from guard.wire import encoding
+from guard.wire.data import Json, mapping, string
+from guard.wire.synthetic import SyntheticReply
 from guard_proxy._errors import HttpError
 
 _MAX_REPLY_BYTES = 128 * 1024 * 1024
 _CONNECT_TIMEOUT_S = 10
-_PASSED_BACK = ("retry-after", "x-ratelimit-", "openai-model", "openai-processing-ms")
+_PASSED_BACK = ("retry-after", "x-should-retry", "x-ratelimit-", "openai-model", "openai-processing-ms")
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,13 @@ class Served:
     headers: dict[str, str]
     is_json: bool
     pieces: AsyncIterator[bytes]
+
+    @classmethod
+    def of(cls, reply: SyntheticReply) -> Self:
+        async def pieces() -> AsyncIterator[bytes]:
+            yield reply.content
+
+        return cls({}, "json" in reply.content_type, pieces())
 
 
 class Upstream(Protocol):
@@ -84,7 +92,8 @@ class RemoteUpstream:
     def _error(self, status: int, content: bytes, headers: Mapping[str, str]) -> HttpError:
         if status == 401 and self._held_key:
             # It is no fault of the caller's, and the message may quote a part of the key.
-            return KeyRefusedError(502, "upstream_key_refused", "The upstream refused the proxy's own key.")
+            message = "The upstream refused the proxy's own key."
+            return HttpError(502, "upstream_key_refused", message, {"x-should-retry": "false"})
         content = content.replace(self._held_key.encode(), b"[key]") if self._held_key else content
         error = mapping(encoding.decode(content)).get("error")
         # An error that the caller caused keeps its message. The guard reads it too, for a parameter to drop.
@@ -92,10 +101,6 @@ class RemoteUpstream:
         message = said if 400 <= status < 500 and said else f"The upstream answered with HTTP {status}."
         served = {"error": error} if string(mapping(error).get("message")) else None
         return HttpError(status if 400 <= status < 600 else 502, "upstream_error", message, headers, served)
-
-
-class KeyRefusedError(HttpError):
-    """Trying again would not help."""
 
 
 async def _pieces(response: aiohttp.ClientResponse) -> AsyncIterator[bytes]:

@@ -14,7 +14,7 @@ from langchain_core.outputs import ChatGeneration, ChatResult
 from guard import AssessmentError, InputError, Reply, Verdict, Withheld, verdict_of
 from guard_langchain import GuardedChatModel
 from guard_langchain._reading import answer_of, conversation
-from guard_langchain._writing import replayed, replied
+from guard_langchain._writing import as_chunk, replied
 from tests.adapters.langchain.support import (
     ABSTENTION,
     CAVEAT,
@@ -37,12 +37,16 @@ pytestmark = pytest.mark.filterwarnings("ignore:Pydantic serializer warnings")
 
 def test_an_agreed_answer_is_the_bare_models_with_a_verdict(provider, chat, run):
     provider.answers("1887", ["1887"])
-    bare, heard = run.invoke(chat(), QUESTION), []
-    message = run.invoke(GuardedChatModel(chat(), policy=POLICY, on_verdict=heard.append), QUESTION)
+    bare, reported = run.invoke(chat(), QUESTION), []
+    message = run.invoke(GuardedChatModel(chat(), policy=POLICY, on_verdict=reported.append), QUESTION)
     assert (message.content, message.usage_metadata) == (bare.content, bare.usage_metadata)
     assert message.response_metadata.keys() == bare.response_metadata.keys() | {"uncertainty"}
-    assert heard == [verdict_of(message)]
-    assert (heard[0].action, heard[0].samples_used, heard[0].cost.prompt_tokens) == ("forward", SAMPLES, 7 * SAMPLES)
+    assert reported == [verdict_of(message)]
+    assert (reported[0].action, reported[0].samples_used, reported[0].cost.prompt_tokens) == (
+        "forward",
+        SAMPLES,
+        7 * SAMPLES,
+    )
     first, second = (request.body for request in provider.requests if not request.is_sample)
     assert first == second
 
@@ -74,7 +78,7 @@ def test_new_text_goes_into_content_blocks(text, blocks):
     served = ChatGeneration(message=AIMessage(content, tool_calls=[call], response_metadata={"logprobs": None}))
     reply = Reply(text, Verdict(), tool_calls=answer_of(served).tool_calls)
     whole = replied(ChatResult(generations=[served]), [reply]).generations[0]
-    for message in (whole.message, merged(replayed([], served, reply)).message):
+    for message in (whole.message, as_chunk(whole.message).message):
         assert message.content == [thinking, *({"type": "text", "text": block} for block in blocks)]
         assert message.tool_calls == [call]
         assert ("logprobs" in message.response_metadata) == (len(blocks) > 1)

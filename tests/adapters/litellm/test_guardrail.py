@@ -8,7 +8,7 @@ import pytest
 import yaml
 from litellm.proxy import proxy_server
 
-from guard import verdict_of
+from guard import testing, verdict_of
 from tests.adapters import editing as piers
 from tests.adapters.editing import EDITED, OTHERS, PARAGRAPH, SERVED, editing, either_edit, either_way, gives_away
 from tests.adapters.litellm.support import ABSTENTION, MESSAGES, OTHER_YEARS, POLICY, SAMPLES, until
@@ -18,25 +18,25 @@ KEY = "sk-proxy-of-the-tests"
 
 
 @pytest.fixture
-def heard(tmp_path, monkeypatch):
+def reported(tmp_path, monkeypatch):
     """The verdicts that reach the hook which the config names."""
-    (tmp_path / "app_hooks.py").write_text("heard = []\n")
+    (tmp_path / "app_hooks.py").write_text("reported = []\n")
     monkeypatch.syspath_prepend(tmp_path)
     hooks = __import__("app_hooks")
-    hooks.heard.clear()
-    return hooks.heard
+    hooks.reported.clear()
+    return hooks.reported
 
 
 @pytest.fixture
-def proxy(provider, loop, heard, tmp_path, monkeypatch):
+def proxy(provider, loop, reported, tmp_path, monkeypatch):
     """Starts the proxy on the example's config, and gives a function that posts to it."""
 
-    def start(default_on=True, policy=POLICY, **deployment):
+    def start(default_on=True, policy=POLICY, plugins=(), **deployment):
         config = yaml.safe_load(EXAMPLE.read_text())
         config["general_settings"] = {"master_key": KEY}
         config["model_list"][0]["litellm_params"] = provider.params | deployment
-        own = {"policy": policy, "on_verdict": "app_hooks.heard.append", "default_on": default_on}
-        config["guardrails"][0]["litellm_params"] |= own
+        own = {"policy": policy, "on_verdict": "app_hooks.reported.append", "default_on": default_on}
+        config["guardrails"][0]["litellm_params"] |= own | dict(plugins)
         (tmp_path / "config.yaml").write_text(yaml.safe_dump(config))
         loop.run(proxy_server.initialize(config=str(tmp_path / "config.yaml")))
         return lambda path="/v1/chat/completions", **body: loop.run(post(path, body))
@@ -49,6 +49,7 @@ def proxy(provider, loop, heard, tmp_path, monkeypatch):
         return response
 
     monkeypatch.setattr(proxy_server, "llm_router", None)
+    monkeypatch.setattr("litellm.drop_params", False)  # The proxy sets it for the whole process.
     return start
 
 
@@ -72,14 +73,14 @@ def test_an_agreed_answer_is_forwarded_with_its_verdict(provider, proxy, stream)
 
 @either_way
 @pytest.mark.parametrize("attached", ["everywhere", "to the deployment", "to both", "to the request"])
-def test_a_request_is_assessed_once(provider, proxy, heard, stream, attached):
+def test_a_request_is_assessed_once(provider, proxy, reported, stream, attached):
     provider.answers("QQ 1887", [f"QQ {year}" for year in OTHER_YEARS])
     named = {"guardrails": ["uncertainty"]}
     post = proxy(
         attached in {"everywhere", "to both"}, **(named if attached in {"to the deployment", "to both"} else {})
     )
     response = post(stream=stream, **(named if attached == "to the request" else {}))
-    assert (read(response)[0], [verdict.withheld for verdict in heard]) == (ABSTENTION, ["QQ 1887"])
+    assert (read(response)[0], [verdict.withheld for verdict in reported]) == (ABSTENTION, ["QQ 1887"])
     assert len(provider.requests) == 1 + SAMPLES
     assert "QQ" not in response.text
 
@@ -107,9 +108,9 @@ def test_a_client_cannot_choose_the_policy(provider, proxy):
 
 
 @either_way
-def test_another_endpoint_passes_untouched(provider, proxy, heard, stream):
+def test_another_endpoint_passes_untouched(provider, proxy, reported, stream):
     response = proxy(model="hosted_vllm/scripted")("/v1/messages", max_tokens=50, stream=stream)
-    assert ("Pari" in response.text, heard) == (True, [])
+    assert ("Pari" in response.text, reported) == (True, [])
 
 
 @either_way
@@ -125,3 +126,25 @@ def test_a_tool_result_is_the_context(provider, proxy, stream):
     provider.answers(PARAGRAPH, [PARAGRAPH])
     _, body = read(proxy()(messages=piers.AFTER_A_TOOL, stream=stream))
     assert verdict_of(body).spans[0].support is not None
+
+
+@either_way
+def test_a_scripted_outcome_needs_no_provider(provider, proxy, stream):
+    post = proxy()
+    with testing.forward("In 1887."):
+        assert read(post(stream=stream))[0] == "In 1887."
+    with testing.abstain():
+        assert read(post(stream=stream))[0] == ABSTENTION
+    assert not provider.requests
+
+
+def test_the_config_names_checks_and_a_judge(provider, proxy, tmp_path):
+    (tmp_path / "app_plugins.py").write_text(
+        "from guard import ClaimScore, Entailment\n"
+        "def agreeing(pairs, meter): return [Entailment(1.0, 0.0)] * len(pairs)\n"
+        "def disputing(claims, evidence): return [ClaimScore(claim, 'disputed', 0.0) for claim in claims]\n"
+    )
+    provider.answers("1887", ["1887"])
+    post = proxy(plugins={"guard_checks": ["app_plugins.disputing"], "judge": "app_plugins.agreeing"})
+    assert read(post())[0] == ABSTENTION
+    assert not [request for request in provider.requests if {"guard_checks", "judge"} & request.body.keys()]

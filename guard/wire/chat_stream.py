@@ -6,14 +6,19 @@ No function changes its arguments, and a chunk that needs no change is returned 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from guard import Reply
-from guard_openai._wire import chat
-from guard_openai._wire.data import Json, field_of, integer, mapping, objects, string, withholds, without
+from guard.core.verdict import Reply
+from guard.engine.gate import Carries
+from guard.wire import chat
+from guard.wire.data import Json, field_of, integer, mapping, objects, string, withholds, without
 
 
-def has_token(chunk: Json) -> bool:
-    """The chunk carries a piece of an answer."""
-    return any(any(without(mapping(part.get("delta")), "role").values()) for part in _parts(chunk))
+def carries(chunk: Json) -> Carries:
+    has_token = any(any(without(mapping(part.get("delta")), "role").values()) for part in _parts(chunk))
+    return (
+        (Carries.TOKEN if has_token else Carries.METADATA)
+        | (Carries.FINISH if finishes(chunk) else Carries.METADATA)
+        | (Carries.ERROR if fails(chunk) else Carries.METADATA)
+    )
 
 
 def finishes(chunk: Json) -> bool:
@@ -25,7 +30,7 @@ def fails(chunk: Json) -> bool:
     return bool(chunk.get("error"))
 
 
-def aborted(chunks: Sequence[Json]) -> list[Json]:
+def redact(chunks: Sequence[Json]) -> list[Json]:
     """What may go out of a held stream that failed: the error and the usage, without the model's words."""
     return [
         {**chunk, "choices": []} if _parts(chunk) else chunk for chunk in chunks if fails(chunk) or not _parts(chunk)
@@ -41,6 +46,20 @@ def assemble(chunks: Sequence[Json]) -> Json:
         for part in _parts(chunk):
             parts[_index(part)].append(part)
     return {**body, "object": "chat.completion", "choices": [_choice(index, parts[index]) for index in sorted(parts)]}
+
+
+def write(body: Json, params: Json) -> list[Json]:
+    """The stream in which a server would have sent this body, for a request with these parameters."""
+    parts = []
+    for choice in body["choices"]:
+        delta = {key: value for key, value in choice["message"].items() if value is not None}
+        if calls := delta.get("tool_calls"):
+            delta["tool_calls"] = [{"index": index, **call} for index, call in enumerate(calls)]
+        parts.append({"index": choice["index"], "delta": delta, "finish_reason": None})
+    parts += [{**without(choice, "message"), "delta": {}} for choice in body["choices"]]
+    head = {**body, "object": "chat.completion.chunk"}
+    usage = [{**head, "choices": []}] if mapping(params.get("stream_options")).get("include_usage") else []
+    return [*({**head, "choices": [part], "usage": None} for part in parts), *usage]
 
 
 def annotate(chunks: Sequence[Json], replies: Sequence[Reply]) -> list[Json]:
