@@ -55,7 +55,7 @@ def own_rows(name: str, *, held: bool) -> list[Row]:
 def sample_sets(data: Path, *, held: bool) -> dict[str, list[Row]]:
     paths = sorted((data / "samples").glob("*.jsonl"))
     if not paths:
-        raise SystemExit(f"{data}/samples holds no recordings. docs/measurements.md says which are needed.")
+        raise SystemExit(f"{data}/samples holds no recordings. docs/benchmark-data.md says how to get them.")
     return {path.stem: part(path, held=held) for path in paths}
 
 

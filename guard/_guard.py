@@ -174,7 +174,7 @@ class Guard:
     def begin(
         self, messages: Messages, source: SyncSource, *, context: Context = None, on_record: OnRecord | None = None
     ) -> Assessment:
-        """For adapters: a context to make the caller's own call in. See docs/architecture.md."""
+        """For adapters: a context to make the caller's own call in. See docs/adapters.md."""
         return Assessment(
             self._assessor.live(Prompt.of(messages, context), source), source, self._assessor.report, on_record
         )

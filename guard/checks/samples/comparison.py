@@ -7,7 +7,7 @@ from guard.core.answer import Answer
 
 
 class Match(NamedTuple):
-    """How far one sample bears the served answer out. docs/signals.md defines the five scores."""
+    """How far one sample bears the served answer out. docs/confidence.md defines the five scores."""
 
     key: Hashable
     """Equal for samples that are worded alike; None for one that declines."""
