@@ -42,12 +42,6 @@ def guard():
 
 
 @pytest.fixture
-def one_round(monkeypatch):
-    """For tests that count samples, or script each one: all are drawn at once, under whichever policy."""
-    monkeypatch.setattr("guard.engine.case.rounds", lambda max_samples, early_stop, prompt: (max_samples,))
-
-
-@pytest.fixture
 def run(monkeypatch, capsys, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("OPENAI_API_KEY", "sk-test")

@@ -2,11 +2,12 @@
 
 import signal
 import socket
+from collections.abc import Sequence
 
 import structlog
 import uvicorn
 
-from guard import InputError
+from guard import Check, InputError, Judge
 from guard_proxy._app import create_app
 from guard_proxy._config import Config
 from guard_proxy._telemetry import configure_logging, configure_tracing
@@ -16,11 +17,18 @@ from guard_proxy._upstream import is_loopback
 _KEEP_ALIVE_S = 75
 
 
-def serve(config: Config, host: str = "127.0.0.1", port: int = 8000) -> None:
+def serve(
+    config: Config,
+    host: str = "127.0.0.1",
+    port: int = 8000,
+    *,
+    checks: Sequence[Check] = (),
+    judge: Judge | None = None,
+) -> None:
     """Returns after SIGTERM or Ctrl-C, once the requests under way are done. Port 0 takes any free one."""
     configure_logging()
     configure_tracing()
-    app = create_app(config)
+    app = create_app(config, checks=checks, judge=judge)
     for route in app.state.routes if not is_loopback(host) else ():
         route.policy.open_to_anyone = not route.client_keys
         if route.spends_for_anyone:

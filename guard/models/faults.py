@@ -36,9 +36,6 @@ def is_retryable(error: BaseException) -> bool:
     return status in {408, 409} or status >= 500
 
 
-may_pass = is_retryable
-
-
 def retry_after(error: BaseException) -> float | None:
     """The seconds for which the provider asked to be left alone."""
     headers = _headers(error)

@@ -10,7 +10,7 @@ import tenacity
 from guard.core.answer import Completion
 from guard.core.meter import Deadline, Meter
 from guard.models.endpoints import endpoint_of
-from guard.models.faults import may_pass, refused_parameters, retry_after, timed_out
+from guard.models.faults import is_retryable, refused_parameters, retry_after, timed_out
 from guard.models.source import AsyncSource, Source, SyncSource
 
 _BACK_OFF = tenacity.wait_exponential(multiplier=0.25, max=4) + tenacity.wait_random(0, 0.25)
@@ -90,7 +90,7 @@ class Attempts:
         }
 
     def _worth_retrying(self, error: BaseException) -> bool:
-        return isinstance(error, Exception) and (self._mended or may_pass(error))
+        return isinstance(error, Exception) and (self._mended or is_retryable(error))
 
     def _wait(self, state: tenacity.RetryCallState) -> float:
         error = state.outcome.exception() if state.outcome else None

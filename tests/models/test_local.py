@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 import torch
 
-from guard import Deadline, embedded_completion, Guard, InputError, ModelError
+from guard import Deadline, Guard, InputError, ModelError, embedded_completion
 from guard.models.chat import chat_model
 
 pytestmark = pytest.mark.slow
@@ -58,7 +58,9 @@ def test_a_cancelled_call_stops_generating_and_one_that_is_out_of_time_stops_wai
     from guard.models import generation
 
     choose, steps, began, go_on = generation._choose, [], threading.Event(), threading.Event()
-    monkeypatch.setattr(generation, "_choose", lambda *given: steps.append(began.set() or go_on.wait(60)) or choose(*given))
+    monkeypatch.setattr(
+        generation, "_choose", lambda *given: steps.append(began.set() or go_on.wait(60)) or choose(*given)
+    )
 
     async def main():
         call = asyncio.create_task(embedded_completion(MODEL, {"messages": MESSAGES}))
