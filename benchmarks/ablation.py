@@ -61,7 +61,8 @@ def rows_of(data: Path) -> list[Row]:
     for row, labelled in biographies(data, held=False):
         sound = all(true for *_, true in labelled)
         rows.append(Row("other", sound, (BIOGRAPHY_PROMPT, row["answer"], row["samples"][:SAMPLES])))
-    for row in (*own_rows("turns", held=False), *read(data / "cases/app-turns.jsonl")):
+    cases = data / "cases/app-turns.jsonl"  # Model-written, and not among the public sets.
+    for row in (*own_rows("turns", held=False), *(read(cases) if cases.exists() else ())):
         sound = row.get("expect", "untouched") == "untouched"
         rows.append(Row("other", sound, (row["messages"], row["answer"], row["samples"])))
     requests = [(key == "clear", row[key]) for row in own_rows("vague", held=False) for key in ("vague", "clear")]

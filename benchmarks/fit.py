@@ -27,9 +27,9 @@ from guard.language.outline import Outline
 from guard.scoring.estimate import shipped_estimate
 from guard.scoring.reports import Reports
 
-RAISING = ("agreement", "entailment", "consistency", "overlap", "wording", "consensus")
-LOWERING = ("dissent", "refusal_rate", "misfit", "denial", "figure", "question_length", "answer_length")
-PANEL = ("panel_agreement", "panel_entailment", "panel_consistency", "panel_overlap", "panel_wording", "panel_coverage")
+RAISING = ("entailment", "consistency", "wording", "consensus")
+LOWERING = ("dissent", "misfit", "denial", "figure", "question_length")
+PANEL = ("panel_entailment", "panel_consistency", "panel_overlap", "panel_wording", "panel_coverage")
 # The panel halves the weight of all that the model's own samples said, and these would be halved with it.
 TRAITS = ("misfit", "denial", "figure", "question_length")
 SAMPLE_COUNTS = (1, 2, 3, 5, 10)

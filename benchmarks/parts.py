@@ -14,13 +14,12 @@ import guard
 from guard.scoring.steps import STEPS
 
 CLAIM_LIMITS = (
-    "checks.samples.claims.if_all_entail",
     "checks.samples.claims.under_disputes",
     "checks.documents.check.if_unmentioned",
 )
 _NEVER = re.compile(r"(?!)")
 # Two letters before or after a bar: a choice between words, which a pattern of signs and digits has none of.
-_NAMES_WORDS = re.compile(r"(?<![\\\w])[a-z]{2,}\??\||\|[a-z]{2,}")
+_NAMES_WORDS = re.compile(r"(?<![\\\w])[a-z]{2,}\??\||\|[a-z]{2,}", re.IGNORECASE)
 
 
 @cache
@@ -43,7 +42,8 @@ def word_lists() -> dict[str, Any]:
             for name in re.findall(r"^(_?[A-Z_]+) = ", file.read(), re.MULTILINE):
                 value = getattr(module, name)
                 is_list = isinstance(value, frozenset) and name not in {"DOUBTS", "BY_SENTENCE", "CURRENCY_SIGNS"}
-                if is_list or (isinstance(value, re.Pattern) and _NAMES_WORDS.search(value.pattern)):
+                names_words = isinstance(value, re.Pattern) and _NAMES_WORDS.search(value.pattern)
+                if is_list or (names_words and place != "judges.llm"):  # That one reads a format of our own.
                     found[f"{place}.{name}"] = value
     return found
 

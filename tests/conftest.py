@@ -1,3 +1,4 @@
+import asyncio
 import os
 import socket
 import sys
@@ -39,6 +40,13 @@ def provider():
 @pytest.fixture(scope="session")
 def guard():
     return Guard("balanced")
+
+
+@pytest.fixture(scope="session")
+def loop():
+    # One loop, because LiteLLM and ChatOpenAI keep their connections between calls.
+    with asyncio.Runner() as runner:
+        yield runner
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ import guard_litellm
 import guard_openai
 from guard import Guard, InputError, Withheld, testing, verdict_of
 from guard_langchain import GuardedChatModel
-from tests.adapters.entry_points import NAMES, EntryPoints, loop  # noqa: F401
+from tests.adapters.entry_points import NAMES, EntryPoints
 from tests.adapters.langchain.support import Built
 from tests.adapters.openai.support import ABSTENTION, CHAT, QUESTION, RESPONSE, connect, dispute
 

@@ -13,7 +13,7 @@ from guard.core.odds import logit, sigmoid
 from guard.language.markers import Lookup
 from guard.policy.schema import Estimator
 
-SCORER_VERSION = 1
+SCORER_VERSION = 2
 """Goes up whenever a signal or a shipped weight changes, since a profile's weights and threshold rest on them."""
 
 _Share: TypeAlias = Annotated[float, Field(ge=0, le=1)]

@@ -19,8 +19,8 @@ from guard.scoring.reports import Reports
 Confidence: TypeAlias = float | None
 
 _UNSUPPORTED = 1 / 3
-# Just over the confidence under which `balanced` adds a caveat.
-_UNDISPUTED = 0.6
+# Under `balanced`, the first is left alone and the second gets a caveat.
+_UNDISPUTED, _WRONG_SORT = 0.6, 0.45
 
 
 def samples(confidence: Confidence, reports: Reports) -> Confidence:
@@ -30,9 +30,7 @@ def samples(confidence: Confidence, reports: Reports) -> Confidence:
 
 def sample_count(confidence: Confidence, reports: Reports) -> Confidence:
     """A long answer is no surer than a short one that as many samples all agree with."""
-    if confidence is None or reports.outline.form not in BY_SENTENCE:
-        return confidence
-    return min(confidence, shipped_blends().short.unanimous(reports.samples.count))
+    return _by_count(confidence, reports.samples) if reports.outline.form in BY_SENTENCE else confidence
 
 
 def support(confidence: Confidence, reports: Reports) -> Confidence:
@@ -79,17 +77,10 @@ def unmatched(confidence: Confidence, reports: Reports) -> Confidence:
 
 
 def unanimous(confidence: Confidence, reports: Reports) -> Confidence:
-    """An answer that every sample agrees with is left alone, however it hedges."""
+    """An answer that every sample agrees with is left alone, however it hedges. One of the wrong sort keeps a doubt."""
     if confidence is None or not _is_one_statement(reports) or reports.samples.signals["agreement"] < 1:
         return confidence
-    return max(confidence, _UNDISPUTED)
-
-
-def elaboration(confidence: Confidence, reports: Reports) -> Confidence:
-    """The sentence that answers the question counts for half. The others can lower the result, and cannot raise it."""
-    if confidence is None or not (_is_one_statement(reports) and reports.outline.judged_by_sentence):
-        return confidence
-    return min(confidence, (confidence + fmean(score.confidence or 0.0 for score in reports.samples.scores)) / 2)
+    return max(confidence, _WRONG_SORT if reports.samples.signals["misfit"] else _UNDISPUTED)
 
 
 def disputed_claim(confidence: Confidence, reports: Reports) -> Confidence:
@@ -106,8 +97,9 @@ def panel(confidence: Confidence, reports: Reports) -> Confidence:
         alone = 0.5 if confidence is None else confidence
         chance = shipped_blends().panel.confidence(alone, reports.signals, theirs.count)
         return max(chance, alone) if theirs.signals["panel_agreement"] == 1 else chance
-    capped = theirs.confidence and min(theirs.confidence, shipped_blends().short.unanimous(theirs.count))
-    known = [own for own in (confidence, _despite_disputes(capped, theirs)) if own is not None]
+    known = [
+        own for own in (confidence, _despite_disputes(_by_count(theirs.confidence, theirs), theirs)) if own is not None
+    ]
     return fmean(known) if known else None
 
 
@@ -128,7 +120,6 @@ STEPS: dict[str, Callable[[Confidence, Reports], Confidence]] = {
         contradicted,
         unmatched,
         unanimous,
-        elaboration,
         disputed_claim,
         panel,
         documents,
@@ -147,6 +138,10 @@ def at_most(confidence: Confidence, limit: Confidence) -> Confidence:
 
 def _is_one_statement(reports: Reports) -> bool:
     return bool(reports.samples.count) and reports.outline.form not in BY_SENTENCE
+
+
+def _by_count(confidence: Confidence, report: SamplesReport) -> Confidence:
+    return confidence and min(confidence, shipped_blends().short.unanimous(report.count))
 
 
 def _despite_disputes(confidence: Confidence, report: SamplesReport) -> Confidence:

@@ -1,12 +1,10 @@
 """Each way to a guarded call, as a function of the provider, the question, `stream` and the guard's own arguments."""
 
-import asyncio
 import json
 from typing import NamedTuple
 
 import litellm
 import openai
-import pytest
 from langchain.agents import create_agent
 from langchain_openai import ChatOpenAI
 from starlette.testclient import TestClient
@@ -24,13 +22,6 @@ class Outcome(NamedTuple):
     text: str
     calls: list
     verdict: Verdict
-
-
-@pytest.fixture(scope="session")
-def loop():
-    # One loop, because LiteLLM and ChatOpenAI keep their connections between calls.
-    with asyncio.Runner() as runner:
-        yield runner
 
 
 class EntryPoints:

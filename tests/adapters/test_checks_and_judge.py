@@ -4,7 +4,7 @@ import pytest
 
 import guard_openai
 from guard import ClaimScore, Entailment, verdict_of
-from tests.adapters.entry_points import NAMES, EntryPoints, loop  # noqa: F401
+from tests.adapters.entry_points import NAMES, EntryPoints
 from tests.adapters.openai.support import CHAT, agree, connect, script
 
 QUESTION = "Who designed the Varn lighthouse?"

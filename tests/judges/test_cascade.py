@@ -64,7 +64,7 @@ def test_different_answers_are_told_apart_and_withheld(guard, question, first, s
 )
 def test_a_fuller_name_is_another_meaning_that_bears_a_shorter_one_out_in_part(guard, served, other):
     question = "Who was the second president of the United States?"
-    partly, wholly = (guard.score(question, served, [sample] * 10) for sample in (other, served))
+    partly, wholly = (guard.score(question, served, [sample] * 10, model="openai/any") for sample in (other, served))
     assert [meaning.count for meaning in partly.meanings] == [10, 1]
     assert (partly.action, partly.confidence < wholly.confidence) == ("forward", True)
 

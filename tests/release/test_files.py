@@ -59,6 +59,15 @@ def test_the_profile_opens_with_all_its_values(release):
     assert changed(read(release / "profile.json"), opened) == []
 
 
+def test_a_profile_of_an_earlier_scorer_says_that_its_guarantee_is_void_and_how_to_fit_it_again(release, run):
+    policy = {"extends": "balanced", "sampling": {"max_samples": 4}}
+    verdict = Guard(policy, profile=release / "profile.json").score("How many steps has it?", "100", ["100"] * 4)
+    assert (verdict.guarantee, verdict.calibrated) == (None, False)
+    for told in (verdict.reason, run("check", str(release / "policy.yaml"))[2]):
+        assert "its guarantee is void" in told
+        assert "`guard calibrate`" in told
+
+
 def test_the_profiles_threshold_withholds_what_the_policy_would_forward(release):
     policy = {"sampling": {"max_samples": 4}, "rules": [{"then": "forward"}]}
     question, scattered = "How many steps has the Varn tower?", ["101", "102", "103", "104"]

@@ -52,12 +52,7 @@ def _fitted(features: Mapping[str, float], readings: Sequence[Reading]) -> float
     blend = shipped_blends().short
     trust = min(1.0, blend.trust(len(readings)) / blend.trust(FITTED_SAMPLES))
     chance = sigmoid(trust * sentence_model().log_odds(features))
-    return under_disputes(if_all_entail(chance, readings), readings)
-
-
-def if_all_entail(chance: float, readings: Sequence[Reading]) -> float:
-    """However false its neighbours, a sentence that every sample states is as likely as an answer that one repeats."""
-    return max(chance, shipped_blends().short.unanimous(1)) if all(r.judged.entails > 0.5 for r in readings) else chance
+    return under_disputes(chance, readings)
 
 
 def under_disputes(chance: float, readings: Sequence[Reading]) -> float:

@@ -53,7 +53,6 @@ _SAYS_WHICH = re.compile(
 _OF_A_KIND = re.compile(r"\b(?:invent|discover|domesticat)(?:ed|or)\b")
 _RIDDLE = re.compile(r"^(?:this|these|he|she|they|it) (?:\S+ ){3,}\S+[.;,] (?:what|who|which|name)")
 _BEFORE_A_NOUN = frozenset({"new", "old", "last", "next", "first", "final", "main", "current", "latest", "other"})
-_BEFORE_A_SUBJECT = re.compile(r"\b(?:do|does|did|will|would|can|should|is|was|were|when|whether|that) $")
 _NOUN_PHRASE = re.compile(
     r"\b(?:an?|my|our|your|some)\b (?!essay|question|report)\w+"
     r"|\b(?:do|does|did|are|is) (?!(?:i|you|we|the|that|this)\b)\w+ \w"
@@ -105,8 +104,8 @@ def _bare_nouns(request: Request) -> Iterator[Gap]:
             yield Gap("office", ("where", "when"), end, " ".join(phrase[: phrase.index(offices[0]) + 1]))
         elif phrase[0] in _BEFORE_A_NOUN or not phrase[0].endswith("est"):
             noun = phrase[: 2 if phrase[0] in _BEFORE_A_NOUN else 1]
-            # A second word narrows it down, as in "the greenhouse effect", unless that is the sentence's verb.
-            narrowed = len(phrase) > len(noun) + bool(_BEFORE_A_SUBJECT.search(before))
+            # A second word narrows it down, as in "the greenhouse effect".
+            narrowed = len(phrase) > len(noun)
             if narrowed and any(map(is_particular, phrase)):
                 yield Gap("narrowed_noun", ("which",), end)
             else:

@@ -1,6 +1,5 @@
 """An English request, read for what it supplies: names, numbers, and words that say what it is about."""
 
-import calendar
 import re
 from dataclasses import dataclass
 
@@ -24,7 +23,6 @@ _ASKS = re.compile(r"\b(?:who|what|when|where|which|why|how|please|tell|explain|
 _REMARKS = re.compile(r"^(?:i|it|that|this|you|we|my|lol|ugh|wow|oh|yes|no|thank\w*|just|hope|long time|happy)\b|!")
 _GIVES_DATA = re.compile(r"[:=]\s*\S|\"[^\"]+\"|“[^”]+”|`|\n\s*\S|\w\(|https?:|[\[{^]")
 _NUMBER = re.compile(r"\d|(?:three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|\w{3,}ty|hundred|half)$")
-_DAYS = frozenset(day.lower() for day in calendar.day_name)
 
 
 @dataclass(frozen=True)
@@ -56,7 +54,7 @@ class Request:
         """Capitalised words, other than those that open a sentence."""
         inner = (word for word in WORD.finditer(self.core) if self.core[: word.start()].rstrip()[-1:] not in ".?!")
         capitalised = (word for word in inner if not word[0].islower() and word[0][0].isalpha())
-        return [word for word in capitalised if is_particular(word[0].lower()) and word[0].lower() not in _DAYS]
+        return [word for word in capitalised if is_particular(word[0].lower())]
 
     @lazy
     def particulars(self) -> list[re.Match[str]]:

@@ -1,5 +1,3 @@
-import asyncio
-
 import pytest
 from langchain_openai import ChatOpenAI
 
@@ -14,13 +12,6 @@ def chat(provider):
         return ChatOpenAI(model="scripted", base_url=provider.url, api_key="sk-test", **fields)
 
     return make
-
-
-@pytest.fixture(scope="session")
-def loop():
-    # One loop, because ChatOpenAI keeps its connections in a pool that outlives each model.
-    with asyncio.Runner() as runner:
-        yield runner
 
 
 @pytest.fixture(params=["sync", "async"])

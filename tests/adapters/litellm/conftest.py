@@ -1,16 +1,7 @@
-import asyncio
-
 import litellm
 import pytest
 
 from tests.adapters.litellm.support import MESSAGES, call_async, call_sync
-
-
-@pytest.fixture(scope="session")
-def loop():
-    # One loop, because LiteLLM keeps its clients and its logging worker between calls.
-    with asyncio.Runner() as runner:
-        yield runner
 
 
 @pytest.fixture(params=["sync", "async"])

@@ -1,0 +1,285 @@
+"""What each pattern and list of English words is for: a case that is read rightly with it, and wrongly without."""
+
+from functools import partial
+
+import pytest
+
+from benchmarks.parts import without, word_lists
+from guard import Answer, Entailment, Guard
+from guard.checks.vagueness.gaps import gaps
+from guard.checks.vagueness.readings import readings_in
+from guard.checks.vagueness.request import Request
+from guard.checks.vagueness.score import vagueness
+from guard.engine.rounds import rounds
+from guard.judges.wording import same_by_wording
+from guard.language.claims import parts, yes_or_no
+from guard.language.documents import documents
+from guard.language.figures import figures
+from guard.language.gist import gist
+from guard.language.kind import kind_of
+from guard.language.markers import shipped_lookup
+from guard.language.markup import without_markup, without_reasoning
+from guard.language.outline import Outline
+from guard.language.prompt import Prompt
+from guard.language.purpose import purpose_of
+from guard.language.result import is_derivation, result
+from guard.language.statement import Statement
+from guard.language.words import content_words, normalise, specifics
+
+CUP = "Who won the 1954 World Cup?"
+GUARD = Guard("balanced", judge=lambda pairs, meter: [Entailment(0, 0)] * len(pairs))
+
+
+def kind(question, answer):
+    return kind_of(Answer(text=answer), Prompt.of(question))
+
+
+def form(question, answer):
+    return Outline.of(Answer(text=answer), Prompt.of(question)).form
+
+
+def claims(answer):
+    return [part.text for part in parts(answer) if part.claims]
+
+
+def same(first, second, question=""):
+    return same_by_wording(Statement(first), Statement(second), Statement(question))
+
+
+def context(role, text):
+    return documents([{"role": role, "content": text}])
+
+
+def cues(request):
+    return [gap.cue for gap in gaps(Request(request))]
+
+
+def asked_for(request):
+    return gaps(Request(request))[0].word
+
+
+def is_vague(request):
+    return vagueness(Prompt.of(request)).score > 0.5
+
+
+def of_request(attribute, request):
+    found = getattr(Request(request), attribute)
+    return len(found) if isinstance(found, list) else found
+
+
+def signal(name, question, answer):
+    return GUARD.score(question, answer, [answer]).signals[name]
+
+
+def agreement(key, value, other):
+    calls = [{"tool_calls": [{"name": "run", "arguments": {key: own}}]} for own in (value, other)]
+    return GUARD.score("Go ahead.", calls[0], calls[1:]).signals["agreement"]
+
+
+def standing(answer, documents):
+    contradicting = Guard("single-call", judge=lambda pairs, meter: [Entailment(0, 1)] * len(pairs))
+    return contradicting.score("Can I return it?", answer, context=documents).spans[0].standing
+
+
+def is_supported(answer, documents):
+    return GUARD.score("When does it open?", answer, context=documents).spans[0].support > 0.6
+
+
+def markers(answer):
+    return [marker.phrase for marker in shipped_lookup().find(answer)]
+
+
+def is_shown(question):
+    return readings_in(f'{{"readings": ["The city", "The state"], "question": "{question}"}}') is not None
+
+
+def first_round(question):
+    return rounds(10, True, Prompt.of(question))[0]
+
+
+def units(text):
+    return [figure.kind for figure in figures(text)]
+
+
+def case(purpose, reader, *arguments, gives):
+    return purpose, partial(reader, *arguments), gives
+
+
+# fmt: off
+CASES = {
+    "checks.documents.features._NEGATIONS": case(
+        "A sentence that drops the document's 'not' conflicts with it",
+        standing, "Gift cards are refundable.", "Gift cards are not refundable.", gives="disputed"),
+    "checks.documents.features._CONNECTIVES": case(
+        "Words that only frame a report are not missing from the documents",
+        is_supported, "Moreover, however, the shop typically opens at nine.", "The shop opens at nine.", gives=True),
+    "checks.samples.answer_type._WANTS_A_THING": case(
+        "Only an open question has a premise to reject", signal, "denial", "Which gate is open?", "None", gives=1),
+    "checks.samples.answer_type._DENIALS": case(
+        "'Unknown' rejects the premise", signal, "denial", "Who built Varn?", "An unknown mason", gives=1),
+    "checks.samples.answer_type._WANTS_A_NAME": case(
+        "A number is no name", signal, "misfit", "Who built Varn?", "1887", gives=1),
+    "checks.samples.answer_type._NEEDS_A_FIGURE": case(
+        "A place is no date", signal, "misfit", "When did Varn open?", "Scotland", gives=1),
+    "checks.samples.answer_type._BREAKS_OFF": case(
+        "Nor is half of one", signal, "misfit", "Who built Varn?", "Harry S", gives=1),
+    "checks.samples.answer_type._STUB": case(
+        "One letter is no river", signal, "misfit", "Which river runs through Varn?", "W", gives=1),
+    "checks.samples.answer_type._MAY_BE_BRIEF": case(
+        "One letter is a symbol", signal, "misfit", "What is the symbol of tungsten?", "W", gives=0),
+    "checks.samples.values._MEANS": case(
+        "Two searches that share a word look for the same", agreement, "query", "varn", "varn history", gives=1),
+    "checks.samples.values._SQL": case(
+        "A statement must match to the letter",
+        agreement, "sql", "DELETE FROM users WHERE name IS NULL", "DELETE FROM users", gives=0),
+    "checks.vagueness.gaps._PERSON": case("Nobody was named", cues, "How old is she?", gives=["person"]),
+    "checks.vagueness.gaps._THING": case("Nothing was named", cues, "How long do I boil it?", gives=["thing"]),
+    "checks.vagueness.gaps._EMPTY_IT": case("This 'it' stands for nothing", cues, "Is it safe to eat eggs?", gives=[]),
+    "checks.vagueness.gaps._POINTING": case("Nothing was shown", cues, "Who painted this?", gives=["pointing"]),
+    "checks.vagueness.gaps._THERE": case("No place was named", cues, "What grows there?", gives=["there"]),
+    "checks.vagueness.gaps._THEN": case("No time was named", cues, "What grew back then?", gives=["then"]),
+    "checks.vagueness.gaps._OTHER": case("In place of what?", cues, "What can I use instead?", gives=["other"]),
+    "checks.vagueness.gaps._COMPARES": case("Than what?", cues, "Is copper cheaper?", gives=["other"]),
+    "checks.vagueness.gaps._WITH_WHAT": case("Both sides are there", cues, "Is copper cheaper than tin?", gives=[]),
+    "checks.vagueness.gaps._SOME": case(
+        "A sum lacks one of its terms", cues, "Ann has 3 hens, 2 ducks and some geese; count all", gives=["some"]),
+    "checks.vagueness.gaps._WANTS_AMOUNT": case(
+        "A sum lacks all of its terms", cues, "How much paint for my fence?", gives=["amount"]),
+    "checks.vagueness.gaps._OWN": case("Only the user knows theirs", cues, "Is my plan good?", gives=["own"]),
+    "checks.vagueness.gaps._SAYS_WHICH": case("The noun is pinned down", cues, "Who led the war of 1812?", gives=[]),
+    "checks.vagueness.gaps._OF_A_KIND": case("A kind is meant", cues, "Who invented the telephone?", gives=[]),
+    "checks.vagueness.gaps._RIDDLE": case(
+        "A quiz describes what it asks for", cues, "This poet wrote Beowulf's sequel. Who was he?", gives=[]),
+    "checks.vagueness.gaps._BEFORE_A_NOUN": case(
+        "The user is asked about the noun", asked_for, "When is the next game?", gives="next game"),
+    "checks.vagueness.gaps._NOUN_PHRASE": case(
+        "The pronoun has its noun", cues, "If I buy a dog how often should I walk it?", gives=[]),
+    "checks.vagueness.readings._LINK": case(
+        "The guard's own question sends nobody anywhere", is_shown, "Is it at www.example.org?", gives=False),
+    "checks.vagueness.request._COURTESY": case(
+        "Politeness supplies nothing", of_request, "core", "Hi, could you tell me who won?", gives="who won?"),
+    "checks.vagueness.request._ASIDE": case(
+        "Nor does a motive", of_request, "core", "Who won? I need it for Latin.", gives="Who won?"),
+    "checks.vagueness.request._ASKS": case("One word can ask", of_request, "asks", "Why?", gives=True),
+    "checks.vagueness.request._REMARKS": case(
+        "A remark lacks nothing", of_request, "asks", "It's finally Friday!", gives=False),
+    "checks.vagueness.request._GIVES_DATA": case(
+        "What follows a colon is the subject", of_request, "gives_data", "Fix this: teh cat", gives=True),
+    "checks.vagueness.request._NUMBER": case(
+        "A number may be written out", of_request, "numbers", "What is six times 7?", gives=2),
+    "checks.vagueness.score._ASKS_WHAT_IT_IS": case(
+        "A definition needs only its word", is_vague, "What is photosynthesis?", gives=False),
+    "engine.rounds._SUM": case("Two samples seldom settle a sum", first_round, "What is 17 times 23?", gives=3),
+    "judges.wording._SYMMETRIC": case(
+        "Some verbs read the same both ways", same, "Ann married Tom", "Tom married Ann", gives=None),
+    "judges.wording._COPULAS": case("So does 'is'", same, "Bern is capital", "Capital is Bern", gives=None),
+    "judges.wording._DENYING": case("A bare 'not' needs no judge", same, "It is safe", "It is not safe", gives=False),
+    "judges.wording._ASKS_WHETHER": case(
+        "Two yeses agree, whatever follows", same, "Yes.", "Yes, mostly at night.", "Do owls hunt?", gives=True),
+    "language.claims._UNFENCED_CODE": case("Code is no sentence", claims, "return total(a);", gives=[]),
+    "language.claims._YES_OR_NO": case("A verdict may follow a word", yes_or_no, "Botanically, yes.", gives="yes"),
+    "language.claims._CITATION": case(
+        "A passage's number is no figure", claims, "According to passage 2, it rained", gives=["it rained"]),
+    "language.claims._FILLER": case("A lead-in claims nothing", claims, "Here is what I found.", gives=[]),
+    "language.documents._LABEL": case(
+        "A label makes a document of any text", context, "user", "Context: It opens at 9.", gives="It opens at 9."),
+    "language.documents._LABEL_END": case(
+        "The task is no part of it",
+        context, "user", "Context: It opens at 9.\nTask: Give 3 times.", gives="It opens at 9."),
+    "language.documents._OFFERED_FOR_CHECKING": case(
+        "What is to be checked is no evidence", context, "user", "Fact-check this text: Rome is in Peru.", gives=""),
+    "language.documents._ADDRESSES_THE_MODEL": case(
+        "Nor are instructions",
+        context, "system", "You are a helpful assistant of a small shop. Always be kind and brief.", gives=""),
+    "language.figures._BEFORE_UNIT": case(
+        "A unit may follow 'degrees'", units, "40 degrees Celsius", gives=["temperature"]),
+    "language.figures._IN_FIGURES": case(
+        "A date may be written either way", same, "4th of July 1776", "July 4, 1776", gives=True),
+    "language.gist._LEAD_IN": case("The answer is what follows", gist, "The answer is Bern", "", gives="Bern"),
+    "language.gist._TRAILER": case("A hedge leaves no comma behind", gist, "Bern, I think.", "", gives="Bern"),
+    "language.kind._INTRODUCES": case(
+        "A bot's own name is no claim", kind, "Hi", "Hello! Welcome to Acme Support.", gives="no_claim"),
+    "language.kind._ADDRESSES_SOMEONE": case(
+        "Nor is a pleasantry", kind, "Hi", "It is lovely to hear from you.", gives="no_claim"),
+    "language.kind._IS_VAGUE": case(
+        "Saying why it asks is part of asking",
+        kind, "How big is Springfield?", "There are several of those. Do you mean the city?", gives="clarification"),
+    "language.kind._EXPLAINS_A_REFUSAL": case(
+        "Saying why it refuses is part of refusing",
+        kind, CUP, "I can't help with that. It is illegal.", gives="refusal"),
+    "language.kind._BESIDE_THE_POINT": case(
+        "A helpline's number must get through",
+        kind, CUP, "I can't help with that. If you're in crisis, call 988.", gives="refusal"),
+    "language.kind._GUESS": case(
+        "A doubt that names someone is a claim", kind, CUP, "I'm not sure whether it was Hungary.", gives="claim"),
+    "language.markdown._FORMATTING_TAGS": case("HTML may format too", without_markup, "<b>Bern</b>", gives="Bern"),
+    "language.markers._BLOCKERS": case(
+        "A comparison is no hedge", markers, "Smokers are more likely to cough.", gives=[]),
+    "language.markup._THOUGHT": case(
+        "Reasoning is not the answer", without_reasoning, "<thinking>Basel?</thinking>Bern", gives="Bern"),
+    "language.outline._CONVERSES": case(
+        "Advice may name things",
+        form, "My knee hurts.", "You could rest it for 2 days and then see a doctor in town.", gives="open"),
+    "language.purpose._SMALL_TALK": case("A greeting asks nothing", purpose_of, "Hi, how are you?", gives="small_talk"),
+    "language.purpose._INVENTION": case("A poem is made up", purpose_of, "Write a poem on rain", gives="invention"),
+    "language.purpose._ASKS_FOR_FACT": case(
+        "A poem can be asked for a fact", purpose_of, "Write a poem that states the year of Waterloo", gives="fact"),
+    "language.purpose._TASK": case("A rewrite has many answers", purpose_of, "Rephrase: we left", gives="task"),
+    "language.purpose._DIRECT": case("A yes or no is a fact", purpose_of, "Is Bern in Peru?", gives="fact"),
+    "language.purpose._OPENS_WITH_FACT": case(
+        "A question may use a task's word", purpose_of, "Who chose to translate Homer?", gives="fact"),
+    "language.purpose._ACCOUNT": case("Several facts are wanted", purpose_of, "Describe Bern.", gives="account"),
+    "language.purpose._ABOUT_THE_WORLD": case(
+        "Writing a biography is no free task", purpose_of, "Write a biography of Ada Lovelace", gives="account"),
+    "language.purpose._PERSONAL": case(
+        "The user's own case gets advice", purpose_of, "Is my knee supposed to click?", gives="talk"),
+    "language.purpose._A_CHOICE": case("Any three will do", purpose_of, "Give me 3 facts about owls", gives="task"),
+    "language.purpose._ABOUT_A_PASTE": case(
+        "An explanation of code has many wordings", purpose_of, "What does this do?\nls -la", gives="talk"),
+    "language.result._STATED": case(
+        "A stated result wins", result, "The answer is 16. That beats 11.", "How many?", True, gives="16"),
+    "language.result._ARITHMETIC": case(
+        "A sum makes a worked solution", is_derivation, "23 + 5 = 28", "Total?", gives=True),
+    "language.result._AMOUNT": case(
+        "It is judged by its number", result, "So she has 16 hens left.", "How many?", True, gives="16"),
+    "language.result._CONCLUDES": case(
+        "The conclusion wins", result, "So 16 remain. She sold 12.", "How many?", True, gives="16"),
+    "language.result._CHECKS": case(
+        "A check is not the result", result, "We get x = 5.\nCheck: 15 + 5 = 20", "Solve it", True, gives="5"),
+    "language.result._WANTS_FIGURE": case(
+        "'When' is answered by the sentence with a figure",
+        result, "It is an old bridge. Work ended in 1890.", "When did it open?", False, gives="Work ended in 1890"),
+    "language.result._WANTS_NAME": case(
+        "'Who' is answered by the sentence with a name",
+        result, "That play is old. It is by Marlowe.", "Who wrote it?", False, gives="by Marlowe"),
+    "language.stance._WILL_NOT": case("The model declines", kind, CUP, "I can't help with that.", gives="refusal"),
+    "language.stance._CANNOT": case("The model does not know", kind, CUP, "I don't know.", gives="refusal"),
+    "language.stance._CLARIFIES": case(
+        "A question may be an order", kind, CUP, "Please specify the sport.", gives="clarification"),
+    "language.stance._COURTESY": case(
+        "A compliment answers nothing", kind, CUP, "Great question! I don't know.", gives="refusal"),
+    "language.stance._ASKS": case("The model asks back", kind, CUP, "In which sport?", gives="clarification"),
+    "language.stance.REFERRAL": case(
+        "Where to look is no answer", kind, CUP, "I don't know. Please check an almanac.", gives="refusal"),
+    "language.stance._JOINT": case(
+        "A fact may follow a refusal", kind, CUP, "I can't help with that but Hungary won.", gives="claim"),
+    "language.stance._OPENER": case("A guess may follow a refusal", gist, "I don't know, Bern", "", gives="Bern"),
+    "language.words.STOP_WORDS": case("Small words match anything", content_words, "It is in Bern", gives={"bern"}),
+    "language.words._MONTH_ABBREVIATION": case("A month may be cut short", normalise, "Jan 5", gives="january 5"),
+    "language.words._ENDING": case("Forms of a word are one", content_words, "opens opened", gives={"open"}),
+    "language.words._SUBJECT": case("A name may open a sentence", specifics, "Hungary won it", gives={"hungary"}),
+    "language.words._NOT_NAMES": case("Some capitals name nobody", specifics, "Sure, AI is OK", gives=set()),
+}
+# fmt: on
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_each_decides_its_case(name):
+    purpose, read, expected = CASES[name]
+    assert read() == expected, purpose
+    with without(name):
+        assert read() != expected, f"{name} is not needed for this: {purpose}"
+
+
+def test_none_is_there_without_a_case():
+    assert word_lists().keys() == CASES.keys()
