@@ -30,7 +30,7 @@ class UnwantedJudge:
 
 
 @pytest.fixture(params=[False, True], ids=["whole", "streamed"])
-def ways(request, provider, loop):  # noqa: F811
+def ways(request, provider, loop):
     dispute(provider)
     return EntryPoints(provider, loop, QUESTION, stream=request.param)
 

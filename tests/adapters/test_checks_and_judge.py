@@ -15,7 +15,7 @@ def disputing(claims, evidence):
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_the_judge_and_the_checks_decide_and_do_not_reach_the_provider(provider, loop, name):  # noqa: F811
+def test_the_judge_and_the_checks_decide_and_do_not_reach_the_provider(provider, loop, name):
     def agreeing(pairs, meter):
         judged.extend(pairs)
         return [Entailment(1.0, 0.0)] * len(pairs)
