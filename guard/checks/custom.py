@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from guard.checks.protocol import Check, Evidence, Report
-from guard.core.claim import Claim, ClaimScore
-from guard.core.errors import InputError
+from guard.core.claim import Claim, ClaimScore, ScoreError
+from guard.core.errors import InputError, where_raised
 from guard.core.log import logger
 from guard.judges.protocol import name_of
 
@@ -50,16 +50,22 @@ def run_custom(name: str, check: Check, claims: Sequence[Claim], evidence: Evide
     try:
         result = check(claims, evidence)
         report = result if isinstance(result, Report) else Report()
-        for score in result.scores if isinstance(result, Report) else result or ():
+        for score in _scores_in(result):
             if not (isinstance(score, ClaimScore) and score.claim in given):
-                return _failed(name, "it must give ClaimScores, of the claims that it was given", scores)
+                raise ScoreError("it must give ClaimScores, of the claims that it was given")
             scores.append(score)
         signals = {f"{name}.{key}": float(value) for key, value in report.signals.items() if math.isfinite(value)}
         return Report(scores, signals, [report.gaps] if isinstance(report.gaps, str) else list(map(str, report.gaps)))
+    except ScoreError as error:
+        return _failed(name, str(error), scores)
     except Exception as error:
-        # The message is left out, as it may quote the answer.
-        place = inspect.trace()[-1]
-        return _failed(name, f"{type(error).__name__} in {place.function}, line {place.lineno}", scores)
+        return _failed(name, where_raised(error), scores)
+
+
+def _scores_in(result: object) -> Iterable[object]:
+    if isinstance(result, Report):
+        return result.scores
+    return () if result is None else result if isinstance(result, Iterable) else [result]
 
 
 def _failed(name: str, cause: str, scores: Sequence[ClaimScore]) -> FailedReport:

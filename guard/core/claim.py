@@ -6,6 +6,10 @@ from typing import Any, Literal, TypeAlias, get_args
 Standing: TypeAlias = Literal["confirmed", "disputed", "unconfirmed"]
 
 
+class ScoreError(ValueError):
+    """Its message quotes nothing, so a verdict may repeat it."""
+
+
 @dataclass(frozen=True)
 class Claim:
     """A sentence, list item or table row of an answer; or one value of its JSON or of a tool call."""
@@ -22,6 +26,8 @@ class Claim:
     value: Any = field(default=None, compare=False)
     tool: str | None = None
     """The tool that the value is an argument of."""
+    is_label: bool = False
+    """It is a heading, a table's header or a lead-in that brings a name or number. Only your own checks get these."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +41,6 @@ class ClaimScore:
 
     def __post_init__(self) -> None:
         if self.standing not in get_args(Standing):
-            raise ValueError(f"A standing is one of {', '.join(get_args(Standing))}, not {self.standing!r}.")
+            raise ScoreError(f"a standing is one of {', '.join(get_args(Standing))}")
         if self.confidence is not None and not 0 <= self.confidence <= 1:
-            raise ValueError(f"A confidence is from 0 to 1, not {self.confidence!r}.")
+            raise ScoreError("a confidence is from 0 to 1")

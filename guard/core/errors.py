@@ -1,5 +1,8 @@
 """The exceptions that the guard raises. A provider's errors on the caller's own call are never wrapped."""
 
+import traceback
+from pathlib import Path
+
 from guard.core.verdict import Verdict
 
 
@@ -41,6 +44,12 @@ class Withheld(GuardError):
     def __repr__(self) -> str:
         # LangChain logs this, and the verdict's own would quote the answer.
         return f"{type(self).__name__}({str(self)!r})"
+
+
+def where_raised(error: BaseException) -> str:
+    """Its type and place, without its message, which may quote a prompt or an answer."""
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__} in {place.name}, at {Path(place.filename).name}:{place.lineno}"
 
 
 def first_line(error: BaseException, limit: int = 240) -> str:

@@ -5,6 +5,7 @@ process when Python stops a thread inside it.
 """
 
 import atexit
+import concurrent.futures.thread  # noqa: F401  Its fork hook takes a lock that loading needs, so must run after ours.
 import os
 import threading
 from collections.abc import Callable, Iterator
@@ -19,6 +20,8 @@ class _Calls:
         self.changed = threading.Condition()
         self.inside: list[int] = []
         self.forks = 0
+        self.closed = False
+        """A fork is under way. While one only waits, other calls go on."""
 
     def wait_for_others(self) -> None:
         with self.changed:
@@ -27,15 +30,17 @@ class _Calls:
     def before_fork(self) -> None:
         with self.changed:
             self.forks += 1
-        self.wait_for_others()
+            self.wait_for_others()
+            self.closed = True
 
     def in_parent(self) -> None:
         with self.changed:
             self.forks -= 1
+            self.closed = bool(self.forks) and not self.inside
             self.changed.notify_all()
 
     def in_child(self) -> None:
-        self.changed, self.forks = threading.Condition(), 0
+        self.changed, self.forks, self.closed = threading.Condition(), 0, False
         self.inside = [thread for thread in self.inside if thread == threading.get_ident()]
 
 
@@ -50,13 +55,14 @@ def native_call() -> Iterator[None]:
     """Wraps the loading or running of a model, with any lock that it takes. Any number of threads may be inside."""
     thread = threading.get_ident()
     with _calls.changed:
-        _calls.changed.wait_for(lambda: not _calls.forks or thread in _calls.inside)
+        _calls.changed.wait_for(lambda: not _calls.closed or thread in _calls.inside)
         _calls.inside.append(thread)
     try:
         yield
     finally:
         with _calls.changed:
             _calls.inside.remove(thread)
+            _calls.closed |= bool(_calls.forks) and not _calls.inside
             _calls.changed.notify_all()
 
 

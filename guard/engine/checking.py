@@ -22,7 +22,7 @@ class Checked:
     found: Usable
     """The samples that they rest on."""
     error: str | None = None
-    """Why the judge failed. The built-in checks lean on it, so then none of them counts."""
+    """Why the judge failed. Of the built-in checks, only a dispute that the documents had raised by then counts."""
 
 
 class Checking:
@@ -44,12 +44,14 @@ class Checking:
         )
         for name, check in self._checks.items():
             if (again := getattr(check, "needs_samples", False)) or name not in self._custom:
-                self._custom[name] = run_custom(name, check, claims, sampled if again else self.evidence)
+                self._custom[name] = run_custom(
+                    name, check, self._outline.with_labels, sampled if again else self.evidence
+                )
         reports = Reports(self._outline, wanted, custom=dict(self._custom))
         try:
             self._documents = self._documents or documents(claims, self.evidence)
             own, theirs = self._samples(claims, sampled), panel(claims, sampled)
         except ModelError as error:
-            return Checked(reports, found, str(error))
+            return Checked(replace(reports, documents=self._documents or Report()), found, str(error))
         reports = replace(reports, hedges=self._hedges, documents=self._documents, samples=own, panel=theirs)
         return Checked(reports, found)

@@ -13,7 +13,7 @@ from guard.engine.reasons import as_sentence, reason_for
 from guard.scoring.claims import fields_of, spans_of
 from guard.scoring.custom import after_custom_checks
 from guard.scoring.estimate import Estimate, shipped_estimate
-from guard.scoring.steps import at_most
+from guard.scoring.steps import at_most, documents
 
 # Below every preset's threshold: the model was just seen not to know.
 _IF_READINGS_SCATTER = 0.25
@@ -27,10 +27,13 @@ def findings_of(
     if request.probed and request.outcome == "scatter" and reports.outline.form == "open":
         # Advice differs from one answer to the next without being wrong.
         request = replace(request, probed=replace(request.probed, outcome="agree"))
-    built_in = Estimate({}, 0, "facts")
-    if not checked.error:
+    if checked.error:
+        built_in = Estimate(dict(reports.documents.signals), 0, "facts").moved("documents", documents(None, reports))
+    else:
         built_in = scorer.apply(shipped_estimate(reports), reports.samples_wanted, margin)
-    estimate = after_custom_checks(built_in, reports, may_raise=scorer.profile is None)
+    # A sample that calls another tool, or none, is against the answer in a way that no claim of it shows.
+    same_step = reports.outline.form != "structure" or len(checked.found.samples) == reports.samples.count
+    estimate = after_custom_checks(built_in, reports, may_raise=scorer.profile is None and same_step)
     if request.outcome == "scatter":
         estimate = estimate.overruled("readings_scatter", partial(at_most, limit=_IF_READINGS_SCATTER))
 
@@ -38,7 +41,7 @@ def findings_of(
     whole = not (gaps or error or request.outcome == "failed")
     status: Status = "unassessed" if estimate.confidence is None else "ok" if whole else "degraded"
     signals = {**estimate.signals, **{key: v for own in reports.custom.values() for key, v in own.signals.items()}}
-    spans = spans_of(reports, built_in.confidence, bool(case.prompt.context) and not checked.error)
+    spans = spans_of(reports, built_in.confidence, bool(case.prompt.context))
     reason = reason_for(checked, estimate, spans, gaps) if estimate.confidence is not None or not error else error
     findings = Findings(
         status=status,

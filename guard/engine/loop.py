@@ -1,6 +1,5 @@
 """One assessment, written once. It yields the answers that it wants, and its driver sends it what came of them."""
 
-import traceback
 from collections.abc import Generator
 from dataclasses import replace
 from typing import TypeAlias
@@ -9,7 +8,7 @@ from guard.checks.vagueness.outcome import Underspecification, is_suspect, lowes
 from guard.checks.vagueness.probe import probe
 from guard.checks.vagueness.score import Vagueness, vagueness
 from guard.core.answer import Answer
-from guard.core.errors import GuardError
+from guard.core.errors import GuardError, where_raised
 from guard.core.findings import Findings
 from guard.core.verdict import Reply
 from guard.engine.case import Case
@@ -86,8 +85,5 @@ def _safely(examining: _Examining) -> _Examining:
     except GuardError:
         raise
     except Exception as error:
-        # A fault of ours must not cost the app its answer. The message is left out, as it may quote the text.
-        place = traceback.extract_tb(error.__traceback__)[-1].name
-        return Findings.failed(
-            f"The guard failed on this answer ({type(error).__name__} in {place}). Please report it."
-        )
+        # A fault of ours must not cost the app its answer.
+        return Findings.failed(f"The guard failed on this answer ({where_raised(error)}). Please report it.")

@@ -30,7 +30,7 @@ def as_sentence(clause: str) -> str:
 
 
 def _of_custom_checks(reports: Reports) -> list[str]:
-    clauses, total = [], len(set(reports.outline.claims))
+    clauses, total = [], len(set(reports.outline.with_labels))
     for name, report in reports.custom.items():
         for standing, verb in (("disputed", "disputes"), ("unconfirmed", "cannot confirm"), ("confirmed", "confirms")):
             if count := len({score.claim for score in report.scores if score.standing == standing}):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from guard.core.errors import GuardError, ModelError
+from guard.core.errors import GuardError, ModelError, where_raised
 from guard.core.meter import Meter
 from guard.judges.protocol import Entailment, Judge, Pair, name_of
 
@@ -51,5 +51,4 @@ class MeteredJudge:
         except GuardError:
             raise
         except Exception as error:
-            # The message is left out, as it may quote the answer.
-            raise ModelError(f"The judge {name_of(self._judge)!r} failed ({type(error).__name__}).") from error
+            raise ModelError(f"The judge {name_of(self._judge)!r} failed ({where_raised(error)}).") from error

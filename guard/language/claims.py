@@ -45,17 +45,30 @@ class Part:
 
 def parts(answer: str) -> list[Part]:
     start = answer_start(answer)
-    prose = " " * start + blanked(answer[start:], "code", "heading")
+    prose = " " * start + blanked(answer[start:], "code", "heading", "header")
     found = []
     for sentence in sentences(prose):
-        plain = without_markup(sentence.text)
-        plain = ", ".join(cell.strip() for cell in plain.strip("|").split("|")) if plain.startswith("|") else plain
+        plain = _as_prose(sentence.text)
         asserted = " ".join(clause.text for clause in clauses(plain) if clause.stance == "asserts")
         text = " ".join(without_hedges(_CITATION.sub(" ", asserted), "").split())
         found.append(Part(sentence.start, sentence.end, text, _claims(text, plain), " ".join(in_bold(sentence.text))))
     # "¡Buena pregunta!" and "¿Quieres saber más?" are courtesies in any language, beside a sentence that says more.
     said = [replace(part, claims=False) if _is_chatter(part.text) else part for part in found]
     return said if any(part.claims for part in said) else found
+
+
+def labels(answer: str) -> list[Part]:
+    """The headings and table headers, each with its first line alone."""
+    start, found = answer_start(answer), []
+    for block in blocks(answer[start:], "heading", "header"):
+        line = answer[start + block.start : start + block.end].splitlines()[0].rstrip()
+        found.append(Part(start + block.start, start + block.start + len(line), _as_prose(line), claims=False))
+    return found
+
+
+def _as_prose(line: str) -> str:
+    plain = without_markup(line)
+    return ", ".join(cell.strip() for cell in plain.strip("|").split("|")) if plain.startswith("|") else plain
 
 
 def yes_or_no(sentence: str) -> str | None:

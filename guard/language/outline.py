@@ -7,7 +7,7 @@ from typing import Literal, Self, TypeAlias
 from guard.core.answer import Answer
 from guard.core.claim import Claim
 from guard.core.limits import MAX_CLAIMS
-from guard.language.claims import has_code, parts
+from guard.language.claims import has_code, labels, parts
 from guard.language.fields import calls_of, value_claims
 from guard.language.figures import figures
 from guard.language.prompt import Prompt
@@ -40,6 +40,11 @@ class Outline:
     sentences: tuple[tuple[int, int], ...] = ()
     """Where each starts and ends, also those that claim nothing."""
     unread_from: int | None = None
+    labels: tuple[Claim, ...] = ()
+
+    @property
+    def with_labels(self) -> tuple[Claim, ...]:
+        return tuple(sorted((*self.claims, *self.labels), key=lambda claim: claim.start))
 
     @property
     def judged_by_sentence(self) -> bool:
@@ -56,7 +61,14 @@ class Outline:
             Claim(part.text, part.start, part.end, prompt.lacks(specifics(part.text))) for part in claiming[:MAX_CLAIMS]
         )
         unread_from = claiming[MAX_CLAIMS].start if len(claiming) > MAX_CLAIMS else None
-        return cls(_form(answer.text, prompt, claims), claims, tuple((s.start, s.end) for s in sentences), unread_from)
+        # A heading has no verb for the samples to confirm, and may name what the user's catalogue lacks.
+        named = [
+            Claim(part.text, part.start, part.end, specific=True, is_label=True)
+            for part in (*labels(answer.text), *(part for part in sentences if not part.claims))
+            if prompt.lacks(specifics(part.text))
+        ]
+        spans = tuple((part.start, part.end) for part in sentences)
+        return cls(_form(answer.text, prompt, claims), claims, spans, unread_from, tuple(named[:MAX_CLAIMS]))
 
 
 def _form(text: str, prompt: Prompt, claims: tuple[Claim, ...]) -> Form:

@@ -1,6 +1,6 @@
 """Each claim's own result, from all that the checks said of it: the verdict's `spans` and `fields`."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from guard.core.claim import Claim, ClaimScore, Standing
 from guard.core.verdict import Span
@@ -13,7 +13,7 @@ from guard.scoring.steps import Confidence, at_most
 def spans_of(reports: Reports, whole: Confidence, has_context: bool) -> tuple[Span, ...]:
     """`whole` is the answer's confidence, which its sentences share unless each was judged by itself."""
     outline, custom, standings = reports.outline, _custom_scores(reports), _standings(reports)
-    if not (outline.judged_by_sentence or has_context or custom):
+    if outline.form == "structure" or not (outline.judged_by_sentence or has_context or custom):
         return ()
     if outline.judged_by_sentence:
         confidences = {score.claim: score.confidence for score in reports.samples.scores}
@@ -28,20 +28,21 @@ def spans_of(reports: Reports, whole: Confidence, has_context: bool) -> tuple[Sp
             support=supports.get(claim),
             standing=standings.get(claim),
         )
-        for claim in outline.claims
+        for claim in (*outline.claims, *(label for label in outline.labels if label in custom))
     }
-    return tuple(spans.get((start, end)) or Span(start=start, end=end) for start, end in outline.sentences)
+    return tuple(spans.get(at) or Span(start=at[0], end=at[1]) for at in sorted({*outline.sentences, *spans}))
 
 
 def fields_of(reports: Reports) -> dict[str, float]:
     """A value that the panel speaks to is the mean of both readings. A container has the lowest of its values."""
     own, theirs = reports.samples.fields, reports.panel.fields
     fields = {**theirs} | {pointer: (value + theirs.get(pointer, value)) / 2 for pointer, value in own.items()}
-    against = disputed(reports)
+    against, pointers = disputed(reports), Counter(claim.pointer for claim in reports.outline.claims)
     for claim, scores in _custom_scores(reports).items():
         # Several calls can share a pointer, so a confirmation of one says nothing of the pointer as a whole.
-        shared = sum(other.pointer == claim.pointer for other in reports.outline.claims) > 1
-        found = claim_confidence(fields.get(claim.pointer or ""), scores, shared or claim in against)
+        found = claim_confidence(
+            fields.get(claim.pointer or ""), scores, pointers[claim.pointer] > 1 or claim in against
+        )
         if claim.pointer and found is not None:
             fields[claim.pointer] = found
             fields |= {parent: at_most(fields.get(parent), found) or 0.0 for parent in with_parents(claim.pointer)}

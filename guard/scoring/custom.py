@@ -15,11 +15,11 @@ def after_custom_checks(estimate: Estimate, reports: Reports, may_raise: bool) -
     whole = may_raise and reports.outline.unread_from is None and not disputed(reports)
     for name, report in reports.custom.items() if whole else ():
         confirmed = {score.claim: chance_of(score) or 0.0 for score in report.scores if score.standing == "confirmed"}
-        if claims and claims == confirmed.keys():
+        if claims and claims <= confirmed.keys():
             estimate = estimate.overruled(name, partial(at_least, limit=min(confirmed.values())))
     for name, report in reports.custom.items():
         if (doubt := lowest_doubt(report.scores)) is not None:
-            estimate = estimate.overruled(name, partial(at_most, limit=doubt))
+            estimate = estimate.overruled(name, partial(_doubted, limit=doubt))
     return estimate
 
 
@@ -28,7 +28,7 @@ def claim_confidence(confidence: Confidence, custom: Collection[ClaimScore], is_
     for score in () if is_disputed else custom:
         if score.standing == "confirmed":
             confidence = at_least(confidence, chance_of(score) or 0.0)
-    return at_most(confidence, lowest_doubt(custom))
+    return _doubted(confidence, lowest_doubt(custom))
 
 
 def all_scores(reports: Reports) -> Iterator[ClaimScore]:
@@ -48,6 +48,11 @@ def lowest_doubt(scores: Iterable[ClaimScore]) -> Confidence:
 def chance_of(score: ClaimScore) -> Confidence:
     """A check that gives no confidence is taken to be certain."""
     return {"confirmed": 1.0, "disputed": 0.0}.get(score.standing) if score.confidence is None else score.confidence
+
+
+def _doubted(confidence: Confidence, limit: Confidence) -> Confidence:
+    """What is not confirmed cannot vouch for an answer that nothing else speaks for."""
+    return None if confidence is None and (limit or 0) >= 0.5 else at_most(confidence, limit)
 
 
 def at_least(confidence: Confidence, limit: float) -> float:

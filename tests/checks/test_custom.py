@@ -92,6 +92,43 @@ def test_a_dispute_stands_when_the_judge_fails():
     assert (verdict.action, verdict.rule, verdict.status) == ("abstain", "disputed", "degraded")
 
 
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "## KT-999\n\nIt holds 3 litres.",
+        "**KT-999**\n\n- It holds 3 litres\n- It is made of steel",
+        "Here are the details of the KT-999:\n\n- It holds 3 litres",
+        "| Feature | KT-999 |\n|---|---|\n| Litres | 3 |",
+    ],
+)
+def test_a_name_in_a_heading_a_header_or_a_lead_in_is_checked_too(answer):
+    verdict = Guard("balanced", checks=[catalogue]).score(ASKED, answer, [answer] * 3)
+    (disputed,) = (span for span in verdict.spans if span.standing == "disputed")
+    assert (verdict.action, answer[disputed.start : disputed.end]) == ("abstain", answer.splitlines()[0])
+
+
+def test_an_unconfirmed_claim_does_not_vouch_for_an_answer_that_has_no_other_evidence():
+    guard = Guard({"extends": "balanced", "on_error": "abstain"}, checks=[saying("unconfirmed", 0.95)])
+    verdict = guard.score("Who built Varn?", "Ottilie", [""])
+    assert (verdict.rule, verdict.confidence, verdict.spans[0].confidence) == ("on_error", None, None)
+
+
+def test_confirmed_arguments_do_not_vouch_for_a_tool_that_the_samples_do_not_call():
+    delete, look_up = ({"tool_calls": [{"name": name, "arguments": {"id": 5}}]} for name in ("delete", "look_up"))
+    assert (
+        Guard("balanced", checks=[saying("confirmed")]).score("Where is 5?", delete, [look_up] * 5).confidence is None
+    )
+
+
+def test_a_dispute_of_the_documents_stands_when_the_judge_then_fails_on_the_samples():
+    def judge(pairs, meter):
+        return [Entailment(0, 1 / ("Shakespeare" in pair.premise)) for pair in pairs]
+
+    record = ("Who wrote Hamlet?", "Hamlet was written by Marlowe.", ["A playwright from Kent"])
+    verdict = Guard("balanced", judge=judge).score(*record, context="Hamlet was written by Shakespeare.")
+    assert (verdict.rule, verdict.status, "ZeroDivisionError in" in verdict.error) == ("disputed", "degraded", True)
+
+
 def broken(claims, evidence):
     raise KeyError(evidence.answer.text)
 
@@ -101,7 +138,7 @@ def broken(claims, evidence):
     [
         broken,
         lambda claims, evidence: ["disputed"],
-        lambda claims, evidence: True,
+        lambda claims, evidence: False,
         saying("true"),
         saying("disputed", 7),
     ],

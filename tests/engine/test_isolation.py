@@ -142,6 +142,35 @@ os.wait()
     assert first == again != childs
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="needs fork")
+def test_a_fork_waits_for_a_model_that_is_loading_and_holds_up_nobody_meanwhile():
+    run = run_python("""
+import os, threading, time
+from guard.core import native
+from concurrent.futures import ThreadPoolExecutor
+
+inside = threading.Event()
+
+def another_request():
+    with native.native_call():
+        print("served", flush=True)
+
+def load():
+    with native.native_call():
+        inside.set()
+        while not native._calls.forks:
+            time.sleep(0.01)
+        ThreadPoolExecutor(1).submit(another_request).result()  # transformers loads through such a pool.
+
+threading.Thread(target=load).start()
+inside.wait()
+if os.fork() == 0:
+    os._exit(0)
+print("forked", flush=True)
+""")
+    assert run.stdout.split() == ["served", "forked"]
+
+
 def test_the_interpreter_waits_for_a_sample_that_is_inside_a_model():
     run = run_python("""
 import atexit, threading

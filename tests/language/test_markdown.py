@@ -20,6 +20,7 @@ def claims(answer):
         ("AT&amp;T sells a List<String> in <b>bold</b>", "AT&T sells a List<String> in bold"),
         (r"\(\boxed{42}\) costs \$5", "42 costs $5"),
         ("> 5", "> 5"),
+        (r"C:\Users\.config", r"C:\Users\.config"),
     ],
 )
 def test_markup_goes_and_what_only_looks_like_it_stays(written, plain):
@@ -36,7 +37,8 @@ def test_markup_goes_and_what_only_looks_like_it_stays(written, plain):
         ("| Name | Year |\n|---|---|\n| Forth | 1890 |", ["Forth, 1890"]),
         ("Name | Year\n--- | ---\nForth | 1890", ["Forth | 1890"]),
         ("1. Run it:\n   ```sh\n   make 1890\n   ```\n2. It is done.", ["It is done"]),
-        ("> ```\n> make 1890\n> ```\nIt is done.", ["It is done"]),
+        ("1. Run it:\n   ```\n   make 1890\n```\nIt is done.", ["It is done"]),
+        ("1. # of moons: 95", ["of moons: 95"]),
         ("````\n```\nmake 1890\n```\n````\nIt is done.", ["It is done"]),
         ("1887.", ["1887"]),
         ("It opened in 1890.\n---", ["It opened in 1890"]),
