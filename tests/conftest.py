@@ -23,6 +23,26 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+# These drive the real SDKs and servers over sockets, or fit and simulate many times over.
+SLOW = (
+    "adapters",
+    "proxy",
+    "images",
+    "offline",
+    "release",
+    "cli",
+    "test_testing.py",
+    "test_examples.py",
+    "test_profiles.py",
+)
+
+
+def pytest_collection_modifyitems(config, items):
+    for item in items:
+        if not set(item.path.relative_to(config.rootpath).parts).isdisjoint(SLOW):
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(autouse=True)
 def unconfigured_logging():
     yield

@@ -42,7 +42,6 @@ def test_example(scripted_openai, monkeypatch, capsys, name, args, shown):
     assert shown in capsys.readouterr().out
 
 
-@pytest.mark.slow
 def test_the_demo_shows_all_three_actions(capfd, monkeypatch):
     # The samples are random, and one run in many lets an invention through; benchmarks.facts counts how often.
     complete = LocalModel.complete

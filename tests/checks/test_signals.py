@@ -64,7 +64,7 @@ def test_samples_that_decline_count_against_an_answer(guard):
 def test_an_answer_of_the_wrong_sort_ranks_lower_and_is_still_forwarded(guard, question, fitting, unfitting):
     good, odd = (guard.score(question, answer, [answer] * 10, model="openai/any") for answer in (fitting, unfitting))
     assert odd.confidence < good.confidence
-    assert odd.rule == "confident"
+    assert odd.action == "forward"
 
 
 def test_a_hedge_lowers_confidence(guard):

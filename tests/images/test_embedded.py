@@ -12,8 +12,6 @@ from guard.core.images import data_url, image_part
 from guard.models.chat import chat_model
 from guard.models.local import VISION_MODEL
 
-pytestmark = pytest.mark.slow
-
 QUESTION = "What color is the circle?"
 
 

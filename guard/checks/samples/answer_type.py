@@ -15,6 +15,7 @@ _WANTS_A_NAME = re.compile(r"\W*(?:who|whom|where)\b")
 _NEEDS_A_FIGURE = re.compile(r"^\W*when (?:did|was|were)\b|\b(?:wh(?:at|ich) (?:year|date)|how (?:many|old|tall))\b")
 # A title or an initial with nothing after it, not even a full stop. I, V and X are a monarch's numeral.
 _BREAKS_OFF = re.compile(r"\b(?:Dr|Mrs?|Ms|Sir)\.?$|(?<![\w.])(?:St|[A-HJ-UWYZ])$")
+_NUMERAL = re.compile(r"\b[MDCLXVI]{3,}\b")
 _STUB = re.compile(r"[A-Za-z]|Dr|Mr|St|\d{1,2}")
 _MAY_BE_BRIEF = re.compile(
     r"\b(?:or|how|number|age|year|date|size|height|length|speed|rate|percent\w*|population|score|value|cost|price"
@@ -31,7 +32,9 @@ def answer_type(claims: Sequence[Claim], evidence: Evidence) -> dict[str, float]
     answer = " ".join(claim.text for claim in claims) or evidence.answer.text
     denied = bool((content_words(answer[:300]) - content_words(question)) & _DENIALS)
     if wants_figure(question):
-        misfit = _NEEDS_A_FIGURE.search(question) is not None and not (figures(answer) or denied)
+        misfit = _NEEDS_A_FIGURE.search(question) is not None and not (
+            figures(answer) or denied or _NUMERAL.search(answer)
+        )
     else:
         nameless = not any(map(str.isalpha, answer)) or _BREAKS_OFF.search(answer[-40:]) is not None
         may_be_brief = _MAY_BE_BRIEF.search(question) or _may_be_a_sum(question, answer)

@@ -183,9 +183,9 @@ def test_a_header_cannot_name_a_file(provider, client, tmp_path):
 
 
 def test_the_example_runs(provider, monkeypatch, capsys):
-    agree(provider)
+    provider.script = lambda request: "Varn"
     monkeypatch.setenv("OPENAI_BASE_URL", provider.url)
     monkeypatch.setenv("OPENAI_API_KEY", "sk-test")
     monkeypatch.setattr("sys.argv", ["openai_client.py"])
     runpy.run_path(str(Path(__file__).parents[3] / "examples/openai_client.py"))
-    assert re.fullmatch(r"1887\nforward: .+\n\n1887\nwould forward: .+\n", capsys.readouterr().out)
+    assert re.fullmatch(r"Varn\nforward: .+\n\nVarn\nwould forward: .+\n", capsys.readouterr().out)

@@ -93,9 +93,9 @@ def test_streamed_samples_report_their_tokens_unless_the_server_refuses(provider
 @pytest.mark.parametrize("ending", [[], [event({"error": {"message": "overloaded"}})], [b"data: {oops\n\n"]])
 def test_a_sample_whose_stream_breaks_is_not_evidence(provider, client, verdicts, ending):
     unfinished = list(map(event, chunks_of(provider.completion(["1887"]))))[:-1]
-    script(provider, "1887", [Raw(unfinished + ending), "1887", "1887", "1887"])
+    script(provider, "1887", [Raw(unfinished + ending), *["1887"] * 9])
     list(client.with_options(policy=policy(sampling={"retries": 0})).chat.completions.create(**CHAT, stream=True))
-    assert [(verdict.status, verdict.samples_used) for verdict in verdicts] == [("degraded", SAMPLES - 1)]
+    assert [(verdict.status, verdict.samples_used) for verdict in verdicts] == [("degraded", len(provider.samples) - 1)]
 
 
 def test_the_sdks_retries_multiply_neither_samples_nor_verdicts(provider, client, verdicts):
