@@ -26,6 +26,7 @@ schema: .venv/ready
 	$(BIN)/python -c 'import json, guard; print(json.dumps(guard.Policy.model_json_schema(), indent=2))' > policies/policy.schema.json
 
 fit: .venv/ready
+	$(BIN)/python -m benchmarks.fit_purpose $(DATA)
 	$(BIN)/python -m benchmarks.fit $(DATA)
 	$(BIN)/python -m benchmarks.fit_sentences $(DATA)
 	$(BIN)/python -m benchmarks.fit_vagueness $(DATA)
@@ -36,6 +37,7 @@ benchmark: .venv/ready .venv-uqlm/ready
 	$(BIN)/python -m benchmarks.grading $(DATA)
 	$(BIN)/python -m benchmarks.short_answers $(DATA)
 	$(BIN)/python -m benchmarks.long_answers $(DATA)
+	$(BIN)/python -m benchmarks.everyday $(DATA)
 	$(BIN)/python -m benchmarks.vagueness $(DATA)
 	$(BIN)/python -m benchmarks.causes
 	$(BIN)/python -m benchmarks.images

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from transformers import AutoTokenizer
 
-from guard.checks import vagueness
+from guard import language
 
 WORDS = 12_000
 
@@ -20,4 +20,4 @@ if __name__ == "__main__":
         w for w in ranks if w.isascii() and w.isalpha() and w.islower() and ranks[w] < 1.5 * ranks.get(w.title(), 10**6)
     )
     words = sorted((word for word in common if len(word) > 2), key=ranks.get)[:WORDS]
-    Path(vagueness.__file__).with_name("common_words.txt").write_text(textwrap.fill(" ".join(words), 120) + "\n")
+    Path(language.__file__).with_name("common_words.txt").write_text(textwrap.fill(" ".join(words), 120) + "\n")

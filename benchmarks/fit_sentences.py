@@ -8,6 +8,7 @@ import numpy as np
 from scipy.optimize import minimize
 from sklearn.linear_model import LogisticRegression
 
+from benchmarks import biographies as everyday
 from benchmarks.fitting import read, ship
 from benchmarks.long_data import BIOGRAPHY_PROMPT, SAMPLES, biographies, changed_answers, contexts
 from benchmarks.recordings import Row, data_parser, remember_judged_pairs
@@ -51,18 +52,21 @@ def linear(names: Sequence[str], intercept: float, weights: np.ndarray) -> Linea
 
 
 def fit_true(data: Path) -> Linear:
-    """Three WikiBio sentences in four are false, which no app's are, so the two classes are weighted alike."""
+    """On biographies by capable models, of which six sentences in ten are true, and on WikiBio's, where few are."""
+    capable = everyday.rows_of(data, held=False, models=(*everyday.MEASURED, "gpt3.5"))
+    passages = [(row["question"], row, everyday.SAMPLES, everyday.labelled(row)) for row in capable]
+    passages += [(BIOGRAPHY_PROMPT, row, SAMPLES, labelled) for row, labelled in biographies(data, held=False)]
     features, labels = [], []
-    for row, labelled in biographies(data, held=False):
-        claims, evidence = read(BIOGRAPHY_PROMPT, row["answer"], row["samples"][:SAMPLES])
+    for question, row, count, labelled in passages:
+        claims, evidence = read(question, row["answer"], row["samples"][:count])
         cascade = Cascade("", evidence.judge)
         comparison = SentenceComparison(evidence.prompt, evidence.answer, claims, evidence.samples, cascade)
-        for claim, own in zip(comparison.claims, with_passage_means(comparison.features()), strict=True):
+        for claim, own in zip(claims, with_passage_means(comparison.features()), strict=True):
             found = [true for start, end, true in labelled if start <= claim.start < end]
             features += [own] * len(found)
             labels += found
     names = list(features[0])
-    model = LogisticRegression(C=0.3, class_weight="balanced").fit(matrix(names, features), labels)
+    model = LogisticRegression(C=0.3, class_weight="balanced", max_iter=1000).fit(matrix(names, features), labels)
     return linear(names, model.intercept_[0], model.coef_[0])
 
 

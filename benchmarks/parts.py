@@ -13,10 +13,7 @@ from unittest.mock import patch
 import guard
 from guard.scoring.steps import STEPS
 
-CLAIM_LIMITS = (
-    "checks.samples.claims.under_disputes",
-    "checks.documents.check.if_unmentioned",
-)
+CLAIM_LIMITS = ("checks.documents.check.if_unmentioned",)
 _NEVER = re.compile(r"(?!)")
 # Two letters before or after a bar: a choice between words, which a pattern of signs and digits has none of.
 _NAMES_WORDS = re.compile(r"(?<![\\\w])[a-z]{2,}\??\||\|[a-z]{2,}", re.IGNORECASE)

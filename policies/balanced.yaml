@@ -1,4 +1,4 @@
-# The default: withhold what the samples dispute, warn of what they doubt, and never break the app.
+# The default: withhold what the samples dispute, mark or warn of what they doubt, and never break the app.
 # docs/measurements.md says what these thresholds do to the public recordings.
 version: 1
 sampling:
@@ -13,6 +13,11 @@ rules:
   - name: disputed
     when: {confidence_below: 0.36}
     then: abstain
+  - name: doubtful claims
+    when: {claim_below: 0.3}
+    then: forward
+    sentences: mark
+    sentences_below: 0.3
   - name: doubtful
     when: {confidence_below: 0.55}
     then: forward

@@ -13,6 +13,11 @@ rules:
   - name: disputed
     when: {confidence_below: 0.36}
     then: abstain
+  - name: doubtful claims
+    when: {claim_below: 0.3}
+    then: forward
+    sentences: mark
+    sentences_below: 0.3
   - name: doubtful
     when: {confidence_below: 0.55}
     then: forward

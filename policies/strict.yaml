@@ -15,6 +15,10 @@ rules:
   - name: evidence missing
     when: {status: degraded}
     then: abstain
+  - name: unconfirmed claims
+    when: {claim_below: 0.5}
+    then: forward
+    sentences: mark
   - name: confident
     then: forward
 on_error: abstain

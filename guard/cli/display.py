@@ -6,9 +6,9 @@ from rich.text import Text
 
 from guard.core.verdict import Reply, Verdict
 from guard.language.controls import one_line, printable
-from guard.policy.editing import doubtful
 
 _COLOURS = {"forward": "green", "abstain": "red", "clarify": "yellow"}
+_STANDINGS = {"confirmed": "green", "disputed": "red underline", "unconfirmed": "yellow underline"}
 BAR_WIDTH = 20
 
 
@@ -34,11 +34,11 @@ def show(reply: Reply, with_trace: bool = False) -> None:
 
 
 def _coloured(text: str, verdict: Verdict) -> Text:
-    """The text with its doubtful sentences in yellow."""
+    """The text with each checked sentence in the colour of its standing."""
     shown, position = Text(), 0
-    for span in doubtful(verdict, text, 0.5) if verdict.spans else ():
+    for span in verdict.spans:
         shown.append(printable(text[position : span.start]))
-        shown.append(printable(text[span.start : span.end]), style="yellow underline")
+        shown.append(printable(text[span.start : span.end]), style=_STANDINGS.get(span.standing or "", ""))
         position = span.end
     return shown.append(printable(text[position:]))
 

@@ -1,18 +1,31 @@
 """One thing that an answer asserts, and what a check says of it."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeAlias, get_args
+from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 Standing: TypeAlias = Literal["confirmed", "disputed", "unconfirmed"]
+IdentifierKind: TypeAlias = Literal["link", "title", "package", "method"]
 
 
 class ScoreError(ValueError):
     """Its message quotes nothing, so a verdict may repeat it."""
 
 
+class Fact(NamedTuple):
+    """A clause of a sentence, or a cell of a row."""
+
+    text: str
+    subject: str = ""
+    """What it is about, where its own words do not say: a heading, a pronoun's referent, or a column and row."""
+    is_cell: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.subject}: {self.text}" if self.subject else self.text
+
+
 @dataclass(frozen=True)
 class Claim:
-    """A sentence, list item or table row of an answer; or one value of its JSON or of a tool call."""
+    """A sentence, list item or table row of an answer; an identifier; or one value of its JSON or of a tool call."""
 
     text: str
     """A sentence without its markup, citations and hedges. A value reads "key: value"."""
@@ -28,6 +41,10 @@ class Claim:
     """The tool that the value is an argument of."""
     is_label: bool = False
     """It is a heading, a table's header or a lead-in that brings a name or number. Only your own checks get these."""
+    facts: tuple[Fact, ...] = ()
+    """What a sentence or row holds. It stands or falls with the weakest."""
+    identifier: IdentifierKind | None = None
+    """What the text names, if it is a link, a cited title, a package or a method, in prose or in code."""
 
 
 @dataclass(frozen=True)

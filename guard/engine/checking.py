@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from guard.checks.custom import run_custom
 from guard.checks.documents.check import documents
 from guard.checks.hedges import HedgesCheck
+from guard.checks.identifiers import by_identifier
 from guard.checks.panel import panel
 from guard.checks.protocol import Evidence, Report
-from guard.checks.samples.check import SamplesCheck
+from guard.checks.samples.check import SamplesCheck, SamplesReport
 from guard.core.answer import Answer
 from guard.core.errors import ModelError
 from guard.engine.case import Case
@@ -45,13 +46,13 @@ class Checking:
         for name, check in self._checks.items():
             if (again := getattr(check, "needs_samples", False)) or name not in self._custom:
                 self._custom[name] = run_custom(
-                    name, check, self._outline.with_labels, sampled if again else self.evidence
+                    name, check, self._outline.all_claims, sampled if again else self.evidence
                 )
         reports = Reports(self._outline, wanted, custom=dict(self._custom))
         try:
             self._documents = self._documents or documents(claims, self.evidence)
-            own, theirs = self._samples(claims, sampled), panel(claims, sampled)
+            own, theirs = self._samples(claims, sampled), panel(claims, sampled) if claims else SamplesReport()
         except ModelError as error:
             return Checked(replace(reports, documents=self._documents or Report()), found, str(error))
         reports = replace(reports, hedges=self._hedges, documents=self._documents, samples=own, panel=theirs)
-        return Checked(reports, found)
+        return Checked(replace(reports, identifiers=by_identifier(self._outline.identifiers, sampled)), found)

@@ -42,7 +42,7 @@ def findings_of(
     status: Status = "unassessed" if estimate.confidence is None else "ok" if whole else "degraded"
     signals = {**estimate.signals, **{key: v for own in reports.custom.values() for key, v in own.signals.items()}}
     spans = spans_of(reports, built_in.confidence, bool(case.prompt.context))
-    reason = reason_for(checked, estimate, spans, gaps) if estimate.confidence is not None or not error else error
+    reason = reason_for(checked, estimate, gaps) if estimate.confidence is not None or not error else error
     findings = Findings(
         status=status,
         confidence=estimate.confidence,

@@ -17,7 +17,7 @@ from guard.engine.findings import findings_of, with_question
 from guard.engine.reading import read_claims
 from guard.engine.reply import reply_for
 from guard.engine.rounds import margin
-from guard.engine.stopping import is_settled
+from guard.engine.stopping import has_open_claims, is_settled
 from guard.models.draws import Ask, Draw, Drawn
 from guard.models.usable import usable
 from guard.policy.decision import Decision, decide
@@ -65,7 +65,8 @@ def _examine(case: Case, served: Answer, response_id: str | None) -> _Examining:
         left = policy.sampling.max_samples - drawn.asked if case.stops_early and not drawn.final else 0
         leeway = margin(checked.reports.samples.count, left) if left > 0 and not checked.error else 0.0
         findings, bounds = findings_of(case, checked, request, leeway)
-        if not leeway or is_settled(policy, findings, bounds, leeway, case.scorer.floor):
+        open_claims = has_open_claims(checked.reports, findings)
+        if not leeway or (not open_claims and is_settled(policy, findings, bounds, leeway, case.scorer.floor)):
             break
 
     if probing and not suspect and scatter_is_suspect(vague, findings):

@@ -29,6 +29,6 @@ def read_claims(served: Answer, prompt: Prompt) -> tuple[Answer, Outline] | Find
         return Findings(confidence=0.0, trace=(Step(step="empty", confidence=0.0),), reason="The answer is empty.")
     answer = comparable(served)
     outline = Outline.of(answer, prompt)
-    if outline.form == "open" and not outline.claims:
+    if outline.form == "open" and not (outline.claims or outline.identifiers):
         return Findings(kind="no_claim", reason=_NOT_A_CLAIM["no_claim"])
     return Findings.failed(FACT_CUT_OFF) if cut_before_its_fact(served, prompt) else (answer, outline)

@@ -1,19 +1,23 @@
 """A verdict's reason: one plain sentence, which never quotes the answer, since that may be withheld."""
 
+from collections import Counter
 from collections.abc import Sequence
+from typing import get_args
 
-from guard.core.verdict import Span
+from guard.core.claim import ClaimScore, Standing
 from guard.engine.checking import Checked
 from guard.language.outline import BY_SENTENCE
 from guard.scoring.estimate import Estimate
 from guard.scoring.reports import Reports
 
 
-def reason_for(checked: Checked, estimate: Estimate, spans: Sequence[Span], gaps: Sequence[str]) -> str:
+def reason_for(checked: Checked, estimate: Estimate, gaps: Sequence[str]) -> str:
     reports, signals = checked.reports, estimate.signals
     clauses = _of_custom_checks(reports)
     if reports.samples.count:
-        clauses += _of_samples(reports, spans)
+        clauses += _of_samples(reports)
+    if identifiers := _counted(reports.identifiers.scores, "identifier"):
+        clauses.append(identifiers)
     if panel := reports.panel.count:
         clauses.append(f"{round(signals['panel_agreement'] * panel)} of {panel} answers of other models agree")
     if not clauses:
@@ -30,7 +34,7 @@ def as_sentence(clause: str) -> str:
 
 
 def _of_custom_checks(reports: Reports) -> list[str]:
-    clauses, total = [], len(set(reports.outline.with_labels))
+    clauses, total = [], len(set(reports.outline.all_claims))
     for name, report in reports.custom.items():
         for standing, verb in (("disputed", "disputes"), ("unconfirmed", "cannot confirm"), ("confirmed", "confirms")):
             if count := len({score.claim for score in report.scores if score.standing == standing}):
@@ -40,19 +44,28 @@ def _of_custom_checks(reports: Reports) -> list[str]:
     return clauses
 
 
-def _of_samples(reports: Reports, spans: Sequence[Span]) -> list[str]:
+def _of_samples(reports: Reports) -> list[str]:
     samples, signals = reports.samples.count, reports.signals
-    judged = [score.confidence for score in reports.samples.scores if score.confidence is not None]
-    doubted = sum(confidence < 0.5 for confidence in judged) if spans else 0
-    if reports.outline.form in BY_SENTENCE:
-        if reports.samples.confidence is None:
-            return ["replies to this request differ without being wrong, and the samples dispute nothing in this one"]
-        return [f"{samples} samples bear out {len(judged) - doubted} of the {len(judged)} sentences judged"]
+    hedged = any((score.confidence or 1) < 0.7 for score in reports.hedges.scores)
+    sentences = _counted(reports.samples.scores, "sentence") if reports.outline.judged_by_sentence else None
     declining = round(signals["refusal_rate"] * samples)
+    declined = [f"{declining} declined"] if declining else []
+    if reports.outline.form in BY_SENTENCE:
+        if sentences is None:
+            return ["replies to this request differ without being wrong, and the samples dispute nothing in this one"]
+        return [f"against {samples} samples, {sentences}", *(f"of the samples {own}" for own in declined)]
     clauses = [f"{round(signals['agreement'] * samples)} of {samples} samples agree with the answer"]
-    clauses += [f"{declining} declined"] if declining else []
-    clauses += [f"{doubted} of its sentences are in doubt"] if doubted > 1 else []
-    return clauses + (["the answer hedges"] if reports.hedges.markers and signals["verbal_confidence"] < 0.7 else [])
+    clauses += (
+        ["most give the same name or figure"] if reports.samples.same_point and signals["agreement"] < 0.5 else []
+    )
+    return clauses + declined + ([sentences] if sentences else []) + (["the answer hedges"] if hedged else [])
+
+
+def _counted(scores: Sequence[ClaimScore], noun: str) -> str | None:
+    """As in "of 5 sentences 3 are confirmed, 1 is disputed, 1 is unconfirmed"."""
+    counts = Counter(score.standing for score in scores)
+    parts = [f"{counts[own]} {'is' if counts[own] == 1 else 'are'} {own}" for own in get_args(Standing) if counts[own]]
+    return f"of {len(scores)} {noun}{'s' * (len(scores) != 1)} {', '.join(parts)}" if scores else None
 
 
 def _without_samples(checked: Checked, estimate: Estimate) -> str:

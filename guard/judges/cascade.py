@@ -9,6 +9,7 @@ from guard.judges.metered import MeteredJudge
 from guard.judges.protocol import Entailment, Pair
 from guard.judges.wording import same_by_wording
 from guard.language.claims import yes_or_no
+from guard.language.restating import restated as in_figures_of
 from guard.language.statement import Statement
 from guard.language.words import content_words, word_overlap
 
@@ -128,4 +129,4 @@ class Cascade:
         restated = (
             first.is_sentence and second.is_sentence and 2 * len(first.words & second.words & asked) >= len(asked)
         )
-        return Pair("" if restated else self.question.text, first.text, second.text)
+        return Pair("" if restated else self.question.text, in_figures_of(first, second).text, second.text)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from guard.language.claims import yes_or_no
-from guard.language.figures import around_figures, conflict, unmatched
+from guard.language.dates import dates_agree, to_the_year
+from guard.language.figures import Figure, around_figures, conflict, unmatched
 from guard.language.statement import Statement
 from guard.language.words import STOP_WORDS
 
@@ -27,7 +28,7 @@ def same_by_wording(first: Statement, second: Statement, question: Statement) ->
     if first.figures and second.figures:
         if conflict(first.figures, second.figures, question.figures):
             return False
-        if _same_but_for_units(first, second):
+        if _same_but_for_units(first, second) or _same_but_for_finer_dates(first, second, question):
             return True
     ours, theirs = yes_or_no(first.text), yes_or_no(second.text)
     if ours and theirs and _ASKS_WHETHER.match(question.text):
@@ -47,13 +48,28 @@ def same_by_wording(first: Statement, second: Statement, question: Statement) ->
 def _same_but_for_units(first: Statement, second: Statement) -> bool:
     if unmatched(first.figures, second.figures) or unmatched(second.figures, first.figures):
         return False
-    # Two figures of a kind have an order, which matters: a score of 3-1 is not 1-3.
-    if len({figure.kind for figure in first.figures}) < len(first.figures):
-        return False
     # "1500 BC" is not "1500", and in "5 mg a day" the day is no unit of the five.
-    if sorted(figure.kind for figure in first.figures) != sorted(figure.kind for figure in second.figures):
+    kinds = sorted(map(_kind, first.figures))
+    if kinds != sorted(map(_kind, second.figures)):
         return False
+    # Two figures of a kind have an order, which matters: a score of 3-1 is not 1-3.
+    if len(set(kinds)) < len(kinds):
+        repeats = any(sum(word[-1].isdigit() for word in one.tokens) > len(kinds) for one in (first, second))
+        if repeats or not all(map(Figure.matches, first.figures, second.figures)):
+            return False
     return around_figures(first.tokens) == around_figures(second.tokens)
+
+
+def _kind(figure: Figure) -> tuple[str, bool]:
+    return "number" if figure.kind == "year" else figure.kind, figure.span is not None
+
+
+def _same_but_for_finer_dates(first: Statement, second: Statement, question: Statement) -> bool:
+    """ "28 January 1813" and "1813" are one fact, unless the question is about the month or the day."""
+    if not dates_agree(first.tokens, second.tokens) or {"month", "day"} & question.words:
+        return False
+    first, second = Statement(to_the_year(first.tokens)), Statement(to_the_year(second.tokens))
+    return bool(unmatched(first.figures, question.figures)) and _same_but_for_units(first, second)
 
 
 def _differing(first: Sequence[str], second: Sequence[str]) -> tuple[Sequence[str], Sequence[str]]:

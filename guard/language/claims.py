@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
+from guard.core.claim import Fact
 from guard.core.lazy import lazy
 from guard.language.markdown import blanked, blocks, in_bold
 from guard.language.markers import without_hedges
@@ -16,7 +17,8 @@ _UNFENCED_CODE = re.compile(
 )
 _YES_OR_NO = re.compile(r"(?:\w+(?: \w+)?, )?(yes|no)(?:[,.!;]| [-–—]|$)", re.IGNORECASE)
 _CITATION = re.compile(
-    r"\[\d{1,2}\]|(?:\(|\(?\b(?:according to|based on|as (?:\w+ )?in|from|in|see) )(?:the )?(?:(?:given|provided) )?"
+    r"\[\d{1,2}\]|\[\^\w{1,20}\]:?|"
+    r"(?:\(|\(?\b(?:according to|based on|as (?:\w+ )?in|from|in|see) )(?:the )?(?:(?:given|provided) )?"
     r"(?:(?:passage|document|source)s? \d+(?:(?:, | and |, and )\d+){0,5}|(?:passages?|context|text)\b(?: provided)?,)"
     r"\)?[,:]?|^step \d+[.:]|\bin \d+ words\b|(?<=\bpassage) \d+\b",
     re.IGNORECASE,
@@ -37,6 +39,7 @@ class Part:
     claims: bool
     stressed: str = ""
     """What the sentence sets in bold, labels aside."""
+    facts: tuple[Fact, ...] = ()
 
     @lazy
     def words(self) -> frozenset[str]:
@@ -84,6 +87,8 @@ def _claims(text: str, written: str) -> bool:
 
 
 def _is_chatter(text: str) -> bool:
+    if re.fullmatch(r"\*+\d{1,2}\.|[^\W\d]+ly!", text):  # The number of a bold item, or "Certainly!"
+        return True
     brief = text.endswith(("?", "？")) or (text.endswith(("!", "！")) and 1 < len(text.split()) <= 4)
     return brief and not specifics(text) and not yes_or_no(text)
 

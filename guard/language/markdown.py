@@ -64,6 +64,10 @@ def plain(line: str) -> str:
     return "".join(text for text, _ in _inline(line))
 
 
+def cells(row: str) -> list[str]:
+    return [plain(cell.strip()) for cell in re.split(r"(?<!\\)\|", row.strip().removeprefix("|").removesuffix("|"))]
+
+
 def in_bold(line: str) -> list[str]:
     """What a line stresses. Bold words with a colon are a label, and stress nothing."""
     runs = pairwise([*_inline(line), ("", False)])

@@ -80,13 +80,13 @@ def shipped_lookup() -> Lookup:
 
 
 def without_hedges(text: str, question: str) -> str:
-    """The text with each hedge that can go taken out."""
+    """The text with each hedge that can go taken out. "About" stays, since it gives a figure's precision."""
     pieces, position = [], 0
     for marker in shipped_lookup().find(text, question):
         if marker.phrase in _groups()["verbs"]:
             pieces += [text[position : marker.start], "is"]
             position = marker.end
-        elif marker.phrase in _groups()["asides"] or marker.phrase in _groups()["before_number"]:
+        elif marker.phrase in _groups()["asides"]:
             pieces.append(text[position : marker.start])
             tail = re.match(r",?\s*(?:that\b(?! (?:is|was|would)\b|['’]s)\s*)?", text[marker.end : marker.end + 40])
             position = marker.end + (tail.end() if tail else 0)

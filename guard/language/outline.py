@@ -7,11 +7,14 @@ from typing import Literal, Self, TypeAlias
 from guard.core.answer import Answer
 from guard.core.claim import Claim
 from guard.core.limits import MAX_CLAIMS
-from guard.language.claims import has_code, labels, parts
+from guard.language.claims import has_code, labels, yes_or_no
+from guard.language.facts import with_facts
 from guard.language.fields import calls_of, value_claims
 from guard.language.figures import figures
+from guard.language.identifiers import identifiers, mentions
 from guard.language.prompt import Prompt
-from guard.language.result import is_derivation, wants_one_fact
+from guard.language.purpose import is_surely_open
+from guard.language.result import is_derivation, wants_one_fact, wants_specific
 from guard.language.words import specifics
 
 Form: TypeAlias = Literal["structure", "derivation", "result", "account", "open"]
@@ -28,7 +31,12 @@ BY_SENTENCE = frozenset({"account", "open"})
 # Below this share of sentences with a new name or number, an answer explains more than it recounts.
 _FACTUAL_SHARE = 0.4
 _BARE_WORDS = 3
+# A longer reply is no answer with a few remarks, whatever was asked.
+_CHATTY_CLAIMS = 5
 _PHRASE_WORDS = 12
+_EXPLAINING_WORDS = 40
+_SHORT_REQUEST = 80
+_ASKS_WHETHER = re.compile(r"(?:is|are|was|were|do|does|did|can|will|has|have) (?!you\b)", re.IGNORECASE)
 _CONVERSES = re.compile(r"(?:^|[a-z,] )I\b|\b(?:[Yy]our?|[Ww]e)\b|^(?:Try|Start|Consider|Use)\b|[!?]$")
 
 
@@ -41,24 +49,33 @@ class Outline:
     """Where each starts and ends, also those that claim nothing."""
     unread_from: int | None = None
     labels: tuple[Claim, ...] = ()
+    identifiers: tuple[Claim, ...] = ()
+    """Those that the conversation did not supply."""
 
     @property
-    def with_labels(self) -> tuple[Claim, ...]:
-        return tuple(sorted((*self.claims, *self.labels), key=lambda claim: claim.start))
+    def all_claims(self) -> tuple[Claim, ...]:
+        return tuple(sorted((*self.claims, *self.labels, *self.identifiers), key=lambda claim: claim.start))
 
     @property
     def judged_by_sentence(self) -> bool:
         """Not so for one statement, nor for a derivation, whose steps may differ freely."""
-        return len(self.claims) > (1 if self.form == "result" else 0) and self.form in {"result", *BY_SENTENCE}
+        return len(self.claims) > 1 if self.form == "result" else self.form in BY_SENTENCE
 
     @classmethod
     def of(cls, answer: Answer, prompt: Prompt) -> Self:
         if calls := calls_of(answer):
             return cls("structure", value_claims(calls))
-        sentences = parts(answer.text)
+        sentences = with_facts(answer.text)
         claiming = [part for part in sentences if part.claims]
         claims = tuple(
-            Claim(part.text, part.start, part.end, prompt.lacks(specifics(part.text))) for part in claiming[:MAX_CLAIMS]
+            Claim(
+                part.text,
+                part.start,
+                part.end,
+                any(prompt.lacks(specifics(fact.text)) for fact in part.facts),
+                facts=part.facts,
+            )
+            for part in claiming[:MAX_CLAIMS]
         )
         unread_from = claiming[MAX_CLAIMS].start if len(claiming) > MAX_CLAIMS else None
         # A heading has no verb for the samples to confirm, and may name what the user's catalogue lacks.
@@ -68,23 +85,33 @@ class Outline:
             if prompt.lacks(specifics(part.text))
         ]
         spans = tuple((part.start, part.end) for part in sentences)
-        return cls(_form(answer.text, prompt, claims), claims, spans, unread_from, tuple(named[:MAX_CLAIMS]))
+        new = tuple(own for own in identifiers(answer.text) if not mentions(prompt.told, own))
+        return cls(_form(answer.text, prompt, claims), claims, spans, unread_from, tuple(named[:MAX_CLAIMS]), new)
 
 
 def _form(text: str, prompt: Prompt, claims: tuple[Claim, ...]) -> Form:
-    specific = [claim for claim in claims if claim.specific]
+    specific, words = [claim for claim in claims if claim.specific], len(text.split())
     if has_code(text) and not (prompt.purpose == "fact" and specific):
         return "open"
-    if (prompt.purpose == "fact" or figures(prompt.question)) and is_derivation(text, prompt.request):
-        return "derivation"
-    factual = len(specific) >= _FACTUAL_SHARE * len(claims)
-    if prompt.purpose == "task":
-        # The request may have been misread, so a bare figure is still judged as one.
-        return "result" if len(text.split()) <= _BARE_WORDS and figures(text) else "open"
-    if prompt.purpose == "talk" and not _informs(text, claims):
+    if claims and yes_or_no(claims[0].text) and len(claims) <= _CHATTY_CLAIMS:
+        return "result"
+    # The request may have been misread, so a brief reply is passed over only if it plainly states no single fact.
+    states_a_fact = words <= _PHRASE_WORDS and (figures(text) or _ASKS_WHETHER.match(prompt.question))
+    if states_a_fact and not is_derivation(text, prompt.request) and len(prompt.request) <= _SHORT_REQUEST:
+        return "result"
+    if prompt.purpose == "open" and (words > _PHRASE_WORDS or is_surely_open(prompt.request)):
         return "open"
-    if prompt.purpose == "account" and len(claims) > 1:
-        return "account" if factual else "open"
+    # A long estimate from no given figure has many sound routes, and they end in different numbers.
+    worked_out = figures(prompt.request[-1000:]) or (prompt.purpose == "fact" and len(claims) <= 2 * _CHATTY_CLAIMS)
+    if worked_out and prompt.purpose != "account" and is_derivation(text, prompt.request):
+        return "derivation"
+    if prompt.purpose in {"open", "unclear"} and not _informs(text, claims):
+        return "open"
+    if len(claims) > _CHATTY_CLAIMS or (prompt.purpose == "account" and len(claims) > 1):
+        return "account"
+    if words > _EXPLAINING_WORDS and len(claims) > 1 and not (claims[0].specific or wants_specific(prompt.question)):
+        return "account"
+    factual = len(specific) >= _FACTUAL_SHARE * len(claims)
     return "account" if factual and len(claims) > 2 and not wants_one_fact(prompt.question, claims) else "result"
 
 

@@ -117,6 +117,12 @@ class Prompt:
         return documents(self.messages) if self.given_context is None else self.given_context
 
     @lazy
+    def told(self) -> str:
+        """All the text that the model was given, as far back as the limit."""
+        texts = [self.given_context or "", *(text_of(message.get("content")) for message in self.messages)]
+        return "\n\n".join(texts)[-MAX_CONTEXT_CHARS:]
+
+    @lazy
     def _words(self) -> frozenset[str]:
         told = "\n\n".join(text_of(message.get("content")) for message in self.messages)
         return content_words(told[-MAX_CONTEXT_CHARS:])

@@ -10,7 +10,17 @@ from guard.language.markup import BULLET
 
 # A line break ends a sentence in chat text, and a list's marker is no part of one.
 _LINE = re.compile(rf"^[ \t]*(?:(?:{BULLET}|\d{{1,3}}[.)])[ \t]+)*(?P<body>\S.*)$", re.MULTILINE)
-_SENTENCE_END = re.compile(r"[.!?。！？][\"'”’)\]*]*$")
+_MARK = r"\[\^?\d[\d,;–\- ]{0,30}\](?!\()|【[^【】]{1,40}】|[⁰¹²³⁴-⁹]{1,3}(?!\w)|\([A-Z][^()]{1,60}, \d{4}[a-z]?\)"
+_MARKS = re.compile(rf"(?:(?:{_MARK})\.? {{0,2}}){{1,20}}")
+_SENTENCE_END = re.compile(rf"[.!?。！？][\"'”’)\]*]*(?: ?(?:{_MARK})){{0,20}}$")
+# An initial, letters with stops between them, or a short form that the splitter takes for a sentence's last word.
+_ABBREVIATION = re.compile(
+    r"(?:(?<![\w'’°])(?<!\d )[^\W\d_]|\b(?i:al|approx|ca|cf|vs|viz|etc|est|incl|excl|resp|avg|vols?|chs?|chap|eqn?s?"
+    r"|figs?|refs?|sect|para|pp|eds?|nos|nr|ver|rev|ext|tel|inc|ltd|corp|co|bros|jr|sr|dept|univ|rs))\. *$"
+)
+_GOES_ON = re.compile(r"[,;:]|[a-zß-ÿ]+\b")
+# Longer than any abbreviation.
+_LOOK_BACK = 16
 
 
 @dataclass(frozen=True)
@@ -40,8 +50,24 @@ def _starts(line: str) -> list[int]:
     # The splitter takes only valid Unicode; a lone surrogate becomes one "?", so offsets hold.
     plain = line.encode(errors="replace").decode().replace("*", " ")
     pieces = sentencex.get_sentence_boundaries("en", plain)[1:]
-    starts = (piece["start_index"] + len(piece["text"]) - len(piece["text"].lstrip()) for piece in pieces)
+    found = (piece["start_index"] + len(piece["text"]) - len(piece["text"].lstrip()) for piece in pieces)
+    moved = {_after_citations(plain, start) for start in found if not _is_within_a_sentence(plain, start)}
+    starts = sorted(start for start in moved if start < len(line))
     return [len(line[:start].rstrip("*")) if "*" in line[start - 1] else start for start in starts]
+
+
+def _is_within_a_sentence(line: str, start: int) -> bool:
+    """As after "approx." in "approx. 5 m", or after the bracket in "Moreau et al. [2011] found"."""
+    before, goes_on = line[max(0, start - _LOOK_BACK) : start], _GOES_ON.match(line, start) is not None
+    if _ABBREVIATION.search(before):
+        return goes_on or line.startswith(tuple("([$€£₹0123456789"), start)
+    return goes_on and before.rstrip().endswith("]")
+
+
+def _after_citations(line: str, start: int) -> int:
+    """Marks after a full stop belong to the sentence before, unless they are the subject: "[2] shows that"."""
+    marks = _MARKS.match(line, start)
+    return marks.end() if marks and not _GOES_ON.match(line, marks.end()) else start
 
 
 def whole_sentences(text: str) -> str:

@@ -45,6 +45,18 @@ _CANNOT = _any_of(
     r"(?i:^\W*(?:no lo sé|je ne sais pas|ich weiß (?:es )?nicht|não sei|non lo so|我不知道|わかりません)\W*$)",
     flags=0,
 )
+_FILLER = r"(?i:(?:honestly|sorry|tbh|lol|u[hm]+|hm+|well|yeah|really|actually|man|mate|at all|to be honest)\b\W*)"
+# Each is a whole clause in sentence case, since "IDK stands for ..." and the song "Who Knows" are answers.
+_SHRUGS = _any_of(
+    rf"^\W*{_FILLER}{{0,2}}(?:(?i:i(?:'ve| have)?(?: \w+ly| got)?) )?"
+    r"(?:(?i:idk|idek|dunno)|[Nn]o (?:idea|clue)|[Nn]ot (?:a clue|(?:too |really )?(?:sure|certain))|[Uu]nsure"
+    r"|[Dd](?:on'?t|o not) (?:know|remember|recall)|[Cc]an(?:'?t|not) (?:say|tell|remember|recall)"
+    r"|[Hh]aven'?t (?:got )?(?:a clue|the (?:foggiest|faintest|slightest)(?: idea)?)|[Bb]eats me"
+    r"|[Ww]ho knows(?! \w)|[Yy]our guess is as good as mine)"
+    rf"(?: (?:who|what|when|where|which|why|how|if|whether|about)\b[^,]*)?\W*{_FILLER}{{0,2}}$",
+    r"^\W*_?(?:🤷|\(ツ\))[\W_]*$",
+    flags=0,
+)
 _CLARIFIES = _any_of(
     r"\b(?:do|did) you mean\b|\bare you (?:referring|asking|talking|thinking)\b|\byou have in mind\b",
     r"\b(?:(?:could|can|would) you(?: please)?|please) (?:clarify|specify|rephrase|be more specific|elaborate"
@@ -130,6 +142,8 @@ def _cuts(text: str, start: int, end: int) -> list[tuple[int, int]]:
 
 def _stance(clause: str) -> Stance:
     # Declining, asking and thanking are brief; the bound keeps the patterns linear on any input.
+    if _SHRUGS.search(clause[:400]):
+        return "cannot"
     patterns: dict[Stance, re.Pattern[str]]
     patterns = {"will_not": _WILL_NOT, "cannot": _CANNOT, "clarifies": _CLARIFIES, "courtesy": _COURTESY, "asks": _ASKS}
     stance: Stance = next((stance for stance, pattern in patterns.items() if pattern.search(clause[:400])), "asserts")

@@ -53,6 +53,7 @@ _TABLE = {
     "€ eur euro": Unit("euros"),
     "£ gbp": Unit("sterling"),
     "¥ yen": Unit("yen"),
+    "₹ inr rupee": Unit("rupees"),
     "bc bce": Unit("era", -1),
     "ad ce": Unit("era"),
 }
@@ -62,4 +63,7 @@ UNITS = {
     for name in names.split()
     for plural in (("", "s") if len(name) > 1 else ("",))
 }
-CURRENCY_SIGNS = frozenset("$€£¥")
+CURRENCY_SIGNS = frozenset("$€£¥₹")
+CURRENCIES = {name: UNITS[name] for name in (*CURRENCY_SIGNS, "usd", "eur", "gbp", "inr")} | {"rs": UNITS["inr"]}
+"""The names that may stand before their amount."""
+DOSES = (UNITS["mcg"], UNITS["mg"], UNITS["ml"])

@@ -3,10 +3,11 @@
 import calendar
 import re
 import unicodedata
-from decimal import Decimal
 from functools import lru_cache
 
 from text_to_num import alpha2digit
+
+from guard.language.numerals import in_full, ungrouped, with_exponents, with_ranges_spelt, with_suffixes_spelt
 
 STOP_WORDS = frozenset(
     """a about above after again all also am an and any are as at be because been before being below between both but by
@@ -21,15 +22,15 @@ MONTHS = tuple(
 )
 _MONTH_ABBREVIATION = re.compile(r"\b(jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\b\.?(?= \d)")
 _ISO_DATE = re.compile(r"\b(\d{4})[-/](0[1-9]|1[0-2])[-/]([0-3]\d)\b")
-_THOUSANDS = re.compile(r"(?<![\d.,])\d{1,3}(?:,\d{3})+(?![\d])")
-_MAGNITUDE = re.compile(r"(?<![\d.])(\d{1,6}(?:\.\d{1,6})?) (1(?:000){1,4}|100)\b")
+_DIGIT = re.compile(r"\d")
 _ACCENT = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")
+_SCIENTIFIC = re.compile(r"(?<![\d.])([1-9](?:\.\d{1,9})?) ?[×x*] ?10 ?\^ ?\{?([1-9]\d?)\b\}?")
 _DOTTED = re.compile(r"\b(?:[a-z]\.)+[a-z]\b\.?")
 _IDEOGRAPH = r"\u3040-\u30ff\u3400-\u9fff"
 # Combining marks are letters in Indic and Thai scripts; `\w` leaves them out.
 _LETTER = rf"(?:[^\W\d_{_IDEOGRAPH}]|[\u0300-\u036f\u0900-\u0963\u0970-\u0eff\u3099\u309a])"
 _TOKEN = re.compile(
-    rf"""(?:(?<![\w)%])-)?(?:\d+(?:[.:/]\d+)*|(?<![\w.])\.\d+)  # a number with its sign
+    rf"""(?:(?<![\w)%])-)?(?:\d+(?:[.:/]\d+)*(?:E\d\d?)?|(?<![\w.])\.\d+)  # a number with its sign
     | {_LETTER}+(?:\+{{1,2}}(?!\w)|\#|-(?![\w\s-])|-$)?  # a word, C++, C#, or a grade such as B-
     | [{_IDEOGRAPH}]
     | !=|(?<=\s)[*/](?=\s)|(?<=\w)[*](?=\w)|(?<=\w\s)-(?=\s\d)  # operators
@@ -53,28 +54,50 @@ _NOT_NAMES = frozenset({"i", "ai", "ok", *(day.lower() for day in calendar.day_n
 
 def tokens(text: str) -> tuple[str, ...]:
     """Lower-case words, symbols and numbers in digits, without accents or punctuation."""
+    return _read(text)[0]
+
+
+def tokens_as_stated(text: str) -> tuple[str, ...]:
+    """The same, but a number with a magnitude shows its precision: `1.20E9`."""
+    return _read(text)[1]
+
+
+def _read(text: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     return _cached_tokens(text) if len(text) < 500 else _tokens(text)
 
 
-def _tokens(text: str) -> tuple[str, ...]:
-    # Decomposing would turn 10² into 102, and 1½ into 11/2.
-    text = re.sub(r"[⁰¹²³⁴-⁹⁻]+", r"^\g<0>", re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", text))
-    text = unicodedata.normalize("NFKD", text.encode(errors="replace").decode().casefold())
-    text = re.sub(r"(?<![\w)%])[-–]([$€£¥]?)(?=\d)", r"\1-", text)
-    text = _ACCENT.sub("", text).replace("’", "'").replace("−", "-").replace("⁄", "/").replace("&", " and ")
+def _tokens(text: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    if _DIGIT.search(text):
+        text = with_suffixes_spelt(text)
+    if text.isascii():
+        text = text.lower()
+    else:
+        # Decomposing would turn 10² into 102, and 1½ into 11/2.
+        text = re.sub(r"[⁰¹²³⁴-⁹⁻]+", r"^\g<0>", re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", text))
+        text = _ACCENT.sub("", unicodedata.normalize("NFKD", text.encode(errors="replace").decode().casefold()))
+    text = re.sub(r"(?<![\w)%°])[-–]([$€£¥₹]?)(?=\d)", r"\1-", text)
+    text = text.replace("’", "'").replace("−", "-").replace("⁄", "/").replace("&", " and ")
     text = text.replace("can't", "can not").replace("cannot", "can not").replace("won't", "will not")
     text = _DOTTED.sub(lambda match: match[0].replace(".", "") + " ", text.replace("n't", " not"))
-    text = _ISO_DATE.sub(lambda match: f"{MONTHS[int(match[2]) - 1]} {int(match[3])} {match[1]}", text)
-    text = _MONTH_ABBREVIATION.sub(lambda match: next(m for m in MONTHS if m.startswith(match[1])), text)
-    text = _THOUSANDS.sub(lambda match: match[0].replace(",", ""), text)
-    text = re.sub(r"(?<![\d,])(\d+),(\d{1,2})(?![\d,])", r"\1.\2", text)
+    if _DIGIT.search(text):
+        text = _MONTH_ABBREVIATION.sub(lambda match: next(m for m in MONTHS if m.startswith(match[1])), text)
+        text = ungrouped(text, MONTHS)
+        text = _ISO_DATE.sub(lambda match: f"{MONTHS[int(match[2]) - 1]} {int(match[3])} {match[1]}", text)
     # "second" is a unit after a number, and "one" is often a pronoun.
-    text = re.sub(r"(?<=\d|e) second\b(?<!the second)", " sec", text)
-    text = re.sub(r"\b(no|the|this|that|which|any) one\b", r"\1 ones", text)
+    if " second" in text:
+        text = re.sub(r"(?<=\d|e) second\b(?<!the second)", " sec", text)
+    if " one" in text:
+        text = re.sub(r"\b(no|the|this|that|which|any) one\b", r"\1 ones", text)
+    spoken = "illion" in text or "thousand" in text or "hundred" in text
+    if spoken:
+        # After a hyphen, `alpha2digit` would take "million-10" for one word.
+        text = re.sub(r"(?<=illion|ousand)-(?=[$€£¥₹]?\d)", "–", text)
     text = alpha2digit(text, "en", 0)
-    text = _MAGNITUDE.sub(lambda match: f"{(Decimal(match[1]) * int(match[2])).normalize():f}", text)
-    text = re.sub(r"\b(?:minus|negative) (?=\d)", "-", re.sub(r"(?<=\d)(?:st|nd|rd|th)\b", "", text))
-    return tuple(_ROMAN.get(word, word) for word in _TOKEN.findall(text))
+    if _DIGIT.search(text):
+        text = re.sub(r"\b(?:minus|negative) (?=\d)", "-", re.sub(r"(?<=\d)(?:st|nd|rd|th)\b", "", text))
+        text = with_ranges_spelt(_SCIENTIFIC.sub(r"\1E\2", with_exponents(text, spoken)))
+    stated = tuple(_ROMAN.get(word, word) for word in _TOKEN.findall(text))
+    return tuple(in_full(word) if "E" in word else word for word in stated) if "E" in text else stated, stated
 
 
 _cached_tokens = lru_cache(maxsize=4096)(_tokens)

@@ -23,6 +23,10 @@ def _lowest_support(findings: Findings) -> float | None:
     return min((span.support for span in findings.spans if span.support is not None), default=None)
 
 
+def _lowest_claim(findings: Findings) -> float | None:
+    return min((span.confidence for span in findings.spans if span.confidence is not None), default=None)
+
+
 def _underspecification(findings: Findings) -> float | None:
     """The probe's finding where one was due, and otherwise the prompt's own score."""
     return findings.signals.get("readings_differ", findings.signals.get("underspecified"))
@@ -33,6 +37,7 @@ _THRESHOLDS = {
     "entropy_above": _Threshold("semantic entropy", "above", lambda findings: findings.semantic_entropy),
     "verbal_confidence_below": _Threshold("verbal confidence", "below", lambda findings: findings.verbal_confidence),
     "underspecified_above": _Threshold("underspecification", "above", _underspecification),
+    "claim_below": _Threshold("a claim's confidence", "below", _lowest_claim),
     "support_below": _Threshold("a sentence's support from the context", "below", _lowest_support),
     "grounding_below": _Threshold(
         "grounding in the image", "below", lambda findings: findings.signals.get("grounding")
@@ -51,7 +56,10 @@ def holds(when: When, findings: Findings) -> bool:
 
 def needs_no_confidence(when: When) -> bool:
     """An answer that could not be assessed may have a support or a grounding all the same, and its request a score."""
-    return any(limit is not None for limit in (when.support_below, when.grounding_below, when.underspecified_above))
+    return any(
+        limit is not None
+        for limit in (when.claim_below, when.support_below, when.grounding_below, when.underspecified_above)
+    )
 
 
 def in_words(when: When) -> str:

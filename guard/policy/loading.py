@@ -24,6 +24,7 @@ _SECTIONS: dict[str, Any] = {
     "judge": JudgeSettings,
     "probe": Probe,
     "rules": Rule,
+    "rules_first": Rule,
     "when": When,
 }
 
@@ -34,7 +35,7 @@ def load_policy(policy: PolicyLike | None = None) -> Policy:
     With none given, the environment's GUARD_POLICY, or else `balanced`.
     """
     if isinstance(policy, Policy):
-        if policy.extends is None:
+        if policy.extends is None and not policy.rules_first:
             return policy
         policy = policy.model_dump(exclude_unset=True)
     if isinstance(policy, Mapping):
@@ -42,6 +43,15 @@ def load_policy(policy: PolicyLike | None = None) -> Policy:
     if policy is None:
         policy = os.environ.get("GUARD_POLICY") or "balanced"
     return _resolve(*_read(os.fspath(policy), Path()), ())
+
+
+def replaced_rules(name: str) -> str | None:
+    """What a valid policy file extends, if the file's own `rules` take the place of that one's."""
+    document, folder = _read(name, Path())
+    own = _validated(document, document.data)
+    if name.lower() in PRESETS or own.extends is None or "rules" not in own.model_fields_set or own.rules_first:
+        return None
+    return own.extends if _resolve(*_read(own.extends, folder), ()).rules else None
 
 
 def _read(name: str, folder: Path) -> tuple[Document, Path]:
@@ -78,6 +88,8 @@ def _resolve(document: Document, folder: Path, children: tuple[str, ...]) -> Pol
         except PolicyError as error:
             raise PolicyError(f"{place}: {error}") from None
         data = _merged(_resolve(*parent, (*children, identity)).model_dump(exclude_unset=True), data)
+    if first := data.pop("rules_first", ()):
+        data["rules"] = (*first, *data.get("rules", ()))
     return _validated(document, data)
 
 

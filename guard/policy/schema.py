@@ -48,6 +48,8 @@ class When(Section):
     """How surely the request leaves something out: by the probe, or where none can run, by its words."""
     support_below: _Share | None = None
     """The support from the context of the least supported sentence."""
+    claim_below: _Share | None = None
+    """The confidence of the least likely sentence, list item, row or identifier."""
     grounding_below: _Share | None = None
     """How much likelier the answer is with its image than with a blank one. Naming it turns that signal on."""
     field_below: Annotated[Mapping[_Pointer, _Share], Field(min_length=1)] | None = None
@@ -176,6 +178,8 @@ class Policy(Section):
     assess_fraction: _Share = 1.0
     """The share of requests that is assessed. The rest is forwarded, marked unassessed."""
     rules: tuple[Rule, ...] = ()
+    rules_first: tuple[Rule, ...] = ()
+    """Rules that go in front of `rules`, and keep those that are inherited. Loading moves them there."""
     on_error: Annotated[Literal["forward", "abstain", "raise"], _AnyCase] = "forward"
     """Decides for a claim about which all evidence failed."""
     reveal_withheld: bool = False

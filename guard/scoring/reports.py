@@ -16,6 +16,7 @@ class Reports:
     """Samples were asked for, so having none is a loss and not the policy's choice."""
     hedges: HedgesReport = field(default_factory=HedgesReport)
     documents: Report = field(default_factory=Report)
+    identifiers: Report = field(default_factory=Report)
     samples: SamplesReport = field(default_factory=SamplesReport)
     panel: SamplesReport = field(default_factory=SamplesReport)
     custom: Mapping[str, Report] = field(default_factory=dict)

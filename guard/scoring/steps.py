@@ -4,14 +4,15 @@ A step takes the confidence so far, which is None until something gives evidence
 `python -m benchmarks.ablation` measures what each is worth, and tests/scoring/test_steps.py says what each is for.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from statistics import fmean
 from typing import TypeAlias
 
 from guard.checks.documents.check import NOTABLE_CONFLICT, WELL_SUPPORTED
 from guard.checks.samples.check import SamplesReport
-from guard.checks.samples.claims import MOST
+from guard.checks.samples.claims import SUSPECT, UNSETTLED
 from guard.checks.samples.weights import shipped_blends
+from guard.core.claim import ClaimScore
 from guard.core.odds import logit, sigmoid
 from guard.language.outline import BY_SENTENCE
 from guard.scoring.reports import Reports
@@ -83,9 +84,16 @@ def unanimous(confidence: Confidence, reports: Reports) -> Confidence:
     return max(confidence, _WRONG_SORT if reports.samples.signals["misfit"] else _UNDISPUTED)
 
 
-def disputed_claim(confidence: Confidence, reports: Reports) -> Confidence:
-    """A sentence that most samples contradict weighs as much as all the others together."""
-    return _despite_disputes(confidence, reports.samples)
+def same_point(confidence: Confidence, reports: Reports) -> Confidence:
+    """A sentence is not in doubt for being said differently, when the samples give the same name or figure."""
+    if confidence is None or not reports.samples.same_point:
+        return confidence
+    return max(confidence, _UNDISPUTED)
+
+
+def doubtful_claim(confidence: Confidence, reports: Reports) -> Confidence:
+    """One claim that is disputed, or looks invented, keeps the whole from being sure. The rest may well be sound."""
+    return _despite_doubts(confidence, [*reports.samples.scores, *reports.identifiers.scores], reports)
 
 
 def panel(confidence: Confidence, reports: Reports) -> Confidence:
@@ -98,7 +106,9 @@ def panel(confidence: Confidence, reports: Reports) -> Confidence:
         chance = shipped_blends().panel.confidence(alone, reports.signals, theirs.count)
         return max(chance, alone) if theirs.signals["panel_agreement"] == 1 else chance
     known = [
-        own for own in (confidence, _despite_disputes(_by_count(theirs.confidence, theirs), theirs)) if own is not None
+        own
+        for own in (confidence, _despite_doubts(_by_count(theirs.confidence, theirs), theirs.scores, reports))
+        if own is not None
     ]
     return fmean(known) if known else None
 
@@ -120,7 +130,8 @@ STEPS: dict[str, Callable[[Confidence, Reports], Confidence]] = {
         contradicted,
         unmatched,
         unanimous,
-        disputed_claim,
+        same_point,
+        doubtful_claim,
         panel,
         documents,
     )
@@ -144,10 +155,9 @@ def _by_count(confidence: Confidence, report: SamplesReport) -> Confidence:
     return confidence and min(confidence, shipped_blends().short.unanimous(report.count))
 
 
-def _despite_disputes(confidence: Confidence, report: SamplesReport) -> Confidence:
-    if confidence is None or report.most_disputed <= MOST:
-        return confidence
-    return min(confidence, (confidence + 1 - report.most_disputed) / 2)
+def _despite_doubts(confidence: Confidence, scores: Sequence[ClaimScore], reports: Reports) -> Confidence:
+    own = (score for score in scores if score.claim.identifier or reports.outline.judged_by_sentence)
+    return at_most(confidence, UNSETTLED) if any((score.confidence or 0) <= SUSPECT for score in own) else confidence
 
 
 def _by_tone(confidence: Confidence, reading: Confidence, reports: Reports) -> Confidence:

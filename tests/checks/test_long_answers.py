@@ -104,7 +104,7 @@ def test_an_omitted_detail_is_weaker_evidence_than_a_contradicted_one(guard):
     omitted = guard.score(ABOUT, PARAGRAPH, [" ".join([FACTS[0], *FACTS[2:]])] * 5)
     contradicted = guard.score(ABOUT, PARAGRAPH, OTHER_DATES)
     assert omitted.spans[1].confidence > contradicted.spans[1].confidence
-    assert omitted.rule == "confident"
+    assert (omitted.spans[1].standing, contradicted.spans[1].standing) == ("unconfirmed", "disputed")
 
 
 def test_a_long_right_answer_is_not_punished_for_its_length(guard):

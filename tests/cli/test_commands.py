@@ -80,13 +80,14 @@ def test_check_warns_of_thresholds_in_the_wrong_order(run, tmp_path):
     assert "Rule 2 never fires" in run("check", "p.yaml")[2]
 
 
-def test_ask_colours_a_doubtful_sentence(run, provider, monkeypatch):
+def test_ask_colours_each_sentence_by_its_standing(run, provider, monkeypatch):
     monkeypatch.setenv("FORCE_COLOR", "1")
     monkeypatch.setenv("TERM", "xterm")
     story = "Pier 1 was built in 1851. Pier 2 was built in {}. Pier 3 was built in 1853."
     provider.answers(story.format(1852), [story.format(1862)])
     out = run("ask", "Tell me about the piers.", "--model", "openai/x", "--api-base", provider.url)[1]
-    assert re.findall(r"33m([^\x1b]+)", out) == ["Pier 2 was built in 1852."]
+    assert re.findall(r"31m(Pier[^\x1b]+)", out) == ["Pier 2 was built in 1852."]
+    assert re.findall(r"32m(Pier \d)", out) == ["Pier 1", "Pier 3"]
 
 
 @pytest.mark.parametrize(

@@ -1,27 +1,33 @@
 """What each pattern and list of English words is for: a case that is read rightly with it, and wrongly without."""
 
+import re
 from functools import partial
 
 import pytest
 
 from benchmarks.parts import without, word_lists
 from guard import Answer, Entailment, Guard
+from guard.checks.samples.facts import SampleText, Wanted
 from guard.checks.vagueness.gaps import gaps
 from guard.checks.vagueness.readings import readings_in
 from guard.checks.vagueness.request import Request
 from guard.checks.vagueness.score import vagueness
+from guard.core.claim import Fact
 from guard.engine.rounds import rounds
 from guard.judges.wording import same_by_wording
 from guard.language.claims import parts, yes_or_no
 from guard.language.documents import documents
+from guard.language.facts import with_facts
 from guard.language.figures import figures
 from guard.language.gist import gist
+from guard.language.identifiers import identifiers
 from guard.language.kind import kind_of
 from guard.language.markers import shipped_lookup
 from guard.language.markup import without_markup, without_reasoning
-from guard.language.outline import Outline
+from guard.language.outline import Outline, _informs
 from guard.language.prompt import Prompt
 from guard.language.purpose import purpose_of
+from guard.language.restating import restated
 from guard.language.result import is_derivation, result
 from guard.language.statement import Statement
 from guard.language.words import content_words, normalise, specifics
@@ -38,12 +44,20 @@ def form(question, answer):
     return Outline.of(Answer(text=answer), Prompt.of(question)).form
 
 
+def informs(answer):
+    return _informs(answer, Outline.of(Answer(text=answer), Prompt.of("Hm")).claims)
+
+
 def claims(answer):
     return [part.text for part in parts(answer) if part.claims]
 
 
 def same(first, second, question=""):
     return same_by_wording(Statement(first), Statement(second), Statement(question))
+
+
+def restate(text, like):
+    return restated(Statement(text), Statement(like)).text
 
 
 def context(role, text):
@@ -99,6 +113,26 @@ def first_round(question):
 
 def units(text):
     return [figure.kind for figure in figures(text)]
+
+
+def facts(answer):
+    return [str(fact) for part in with_facts(answer) for fact in part.facts]
+
+
+def named(answer):
+    return [claim.text for claim in identifiers(answer)]
+
+
+def in_sample(attribute, fact, sample):
+    asked = Statement("When?")
+    return getattr(SampleText(sample, asked).match(Wanted.of(Fact(fact), asked, Statement(fact))), attribute)
+
+
+def shown_to_the_judge(first, second):
+    pairs = []
+    guard = Guard("balanced", judge=lambda new, meter: pairs.extend(new) or [Entailment(0, 0)] * len(new))
+    guard.score("What did it cost?", f"The bridge cost {first}", [f"They paid {second} for it"])
+    return len({re.search(r"\$640(?:M| million)", side)[0] for side in pairs[0][1:]})
 
 
 def case(purpose, reader, *arguments, gives):
@@ -181,6 +215,7 @@ CASES = {
     "language.claims._CITATION": case(
         "A passage's number is no figure", claims, "According to passage 2, it rained", gives=["it rained"]),
     "language.claims._FILLER": case("A lead-in claims nothing", claims, "Here is what I found.", gives=[]),
+    "language.dates._DATE": case("A finer date is the same fact", same, "January 1813", "1813", gives=True),
     "language.documents._LABEL": case(
         "A label makes a document of any text", context, "user", "Context: It opens at 9.", gives="It opens at 9."),
     "language.documents._LABEL_END": case(
@@ -194,9 +229,29 @@ CASES = {
     "language.figures._BEFORE_UNIT": case(
         "A unit may follow 'degrees'", units, "40 degrees Celsius", gives=["temperature"]),
     "language.figures._IN_FIGURES": case(
-        "A date may be written either way", same, "4th of July 1776", "July 4, 1776", gives=True),
+        "A date may be written either way", same, "4th of July", "July 4", gives=True),
+    "language.figures.ROUGHLY": case("An estimate is rounded", same, "roughly 1,200", "1,187", gives=True),
     "language.gist._LEAD_IN": case("The answer is what follows", gist, "The answer is Bern", "", gives="Bern"),
     "language.gist._TRAILER": case("A hedge leaves no comma behind", gist, "Bern, I think.", "", gives="Bern"),
+    "language.facts._PAUSE": case(
+        "A sentence may hold two facts",
+        facts, "She was born in Bath and died in 1852.", gives=["She was born in Bath", "and died in 1852."]),
+    "language.facts._PRONOUN": case(
+        "A pronoun takes its referent along",
+        facts, "Ada Lovelace wrote it. She died.", gives=["Ada Lovelace wrote it.", "Ada Lovelace: She died."]),
+    "language.restating._WRITTEN": case(
+        "The judge is shown one figure in one form", shown_to_the_judge, "$640M", "$640 million", gives=1),
+    "language.identifiers._INSTALL": case("A package is installed", named, "`npm i left-pad`", gives=["left-pad"]),
+    "language.identifiers._IMPORT": case("Or imported", named, "`import pyvrx`", gives=["pyvrx"]),
+    "language.identifiers._FROM_IMPORT": case(
+        "So is a function", named, "```\nfrom os import read_vrx\n```", gives=["read_vrx"]),
+    "language.identifiers._DEFINED": case(
+        "The answer's own function is no claim", named, "```\ndef add_up(a): return add_up(a)\n```", gives=[]),
+    "language.identifiers._PART_OF_PYTHON": case("The standard library exists", named, "`import itertools`", gives=[]),
+    "checks.samples.facts._NEGATIONS": case(
+        "A sample may deny the very figure", in_sample, "negated", "It was 1887", "It was not 1887", gives=True),
+    "checks.samples.facts._MONTHS": case(
+        "A month is a figure, and no name", in_sample, "names", "It was May 1887", "In 1887", gives=(False, True)),
     "language.kind._INTRODUCES": case(
         "A bot's own name is no claim", kind, "Hi", "Hello! Welcome to Acme Support.", gives="no_claim"),
     "language.kind._ADDRESSES_SOMEONE": case(
@@ -217,25 +272,17 @@ CASES = {
         "A comparison is no hedge", markers, "Smokers are more likely to cough.", gives=[]),
     "language.markup._THOUGHT": case(
         "Reasoning is not the answer", without_reasoning, "<thinking>Basel?</thinking>Bern", gives="Bern"),
+    "language.numerals._HALF": case("A magnitude may be halved", same, "half a million", "500,000", gives=True),
+    "language.numerals._MAGNITUDE": case("A magnitude may be cut short", same, "£2bn", "£2,000m", gives=True),
     "language.outline._CONVERSES": case(
         "Advice may name things",
-        form, "My knee hurts.", "You could rest it for 2 days and then see a doctor in town.", gives="open"),
+        informs, "You could rest it for 2 days and then see a doctor in the town.", gives=False),
+    "language.outline._ASKS_WHETHER": case(
+        "A brief yes or no is one fact", form, "Can I mix them?", "You can mix them.", gives="result"),
     "language.purpose._SMALL_TALK": case("A greeting asks nothing", purpose_of, "Hi, how are you?", gives="small_talk"),
     "language.purpose._INVENTION": case("A poem is made up", purpose_of, "Write a poem on rain", gives="invention"),
     "language.purpose._ASKS_FOR_FACT": case(
         "A poem can be asked for a fact", purpose_of, "Write a poem that states the year of Waterloo", gives="fact"),
-    "language.purpose._TASK": case("A rewrite has many answers", purpose_of, "Rephrase: we left", gives="task"),
-    "language.purpose._DIRECT": case("A yes or no is a fact", purpose_of, "Is Bern in Peru?", gives="fact"),
-    "language.purpose._OPENS_WITH_FACT": case(
-        "A question may use a task's word", purpose_of, "Who chose to translate Homer?", gives="fact"),
-    "language.purpose._ACCOUNT": case("Several facts are wanted", purpose_of, "Describe Bern.", gives="account"),
-    "language.purpose._ABOUT_THE_WORLD": case(
-        "Writing a biography is no free task", purpose_of, "Write a biography of Ada Lovelace", gives="account"),
-    "language.purpose._PERSONAL": case(
-        "The user's own case gets advice", purpose_of, "Is my knee supposed to click?", gives="talk"),
-    "language.purpose._A_CHOICE": case("Any three will do", purpose_of, "Give me 3 facts about owls", gives="task"),
-    "language.purpose._ABOUT_A_PASTE": case(
-        "An explanation of code has many wordings", purpose_of, "What does this do?\nls -la", gives="talk"),
     "language.result._STATED": case(
         "A stated result wins", result, "The answer is 16. That beats 11.", "How many?", True, gives="16"),
     "language.result._ARITHMETIC": case(
@@ -252,8 +299,11 @@ CASES = {
     "language.result._WANTS_NAME": case(
         "'Who' is answered by the sentence with a name",
         result, "That play is old. It is by Marlowe.", "Who wrote it?", False, gives="by Marlowe"),
+    "language.sentences._ABBREVIATION": case(
+        "A short form ends no sentence", claims, "It is approx. 5 m long.", gives=["It is approx. 5 m long."]),
+    "language.stance._SHRUGS": case("Not knowing may be terse", kind, CUP, "IDK", gives="refusal"),
     "language.stance._WILL_NOT": case("The model declines", kind, CUP, "I can't help with that.", gives="refusal"),
-    "language.stance._CANNOT": case("The model does not know", kind, CUP, "I don't know.", gives="refusal"),
+    "language.stance._CANNOT": case("The model does not know", kind, CUP, "I can't verify it.", gives="refusal"),
     "language.stance._CLARIFIES": case(
         "A question may be an order", kind, CUP, "Please specify the sport.", gives="clarification"),
     "language.stance._COURTESY": case(

@@ -87,9 +87,9 @@ def a_hedge_alone_does_not_trouble_an_answer_that_all_samples_repeat():
     return rule(WHEN, "1887, but I'm not sure.", ["1887"] * 3) == "confident"
 
 
-@shows("disputed_claim")
+@shows("doubtful_claim")
 def one_contradicted_sentence_is_not_hidden_by_sound_ones():
-    return rule(ABOUT, TRUE, [TRUE.replace("1890", str(year)) for year in range(1901, 1906)]) != "confident"
+    return confidence(ABOUT, TRUE, [TRUE.replace("1890", str(year)) for year in range(1901, 1906)]) < 0.5
 
 
 @shows("panel")
@@ -103,9 +103,11 @@ def documents_catch_a_misreading_that_the_samples_share():
     return rule("How long do I have?", misread, [misread] * 3, context=RETURNS) == "disputed"
 
 
-@shows("checks.samples.claims.under_disputes")
-def a_contradicted_sentence_is_not_lifted_by_sound_neighbours():
-    return span(1, ABOUT, TRUE, [TRUE.replace("1890", str(year)) for year in range(1901, 1906)]).confidence < 0.2
+@shows("same_point")
+def a_finer_date_and_a_further_remark_do_not_put_the_answer_in_doubt():
+    answer = "It was opened in January 1887, though Fowler had drawn it much earlier under the name Grey Span."
+    samples = ["The crossing first carried traffic in 1887. It is built of granite.", "Work ended in 1887, at last."]
+    return rule("when did it open?", answer, samples * 3) == "confident"
 
 
 @shows("checks.documents.check.if_unmentioned")

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 from decimal import Decimal
 
 from guard.core.claim import Claim
@@ -11,9 +10,11 @@ from guard.judges.cascade import Cascade
 from guard.judges.metered import MeteredJudge
 from guard.judges.protocol import Entailment, entailment_share, surprisal
 from guard.language.claims import yes_or_no
+from guard.language.dates import has_finer_date
 from guard.language.figures import Figure, figures, unmatched
 from guard.language.passages import Passages, covered, initials, replacement, word_pairs
 from guard.language.prompt import Prompt
+from guard.language.restating import restated
 from guard.language.sentences import sentences
 from guard.language.statement import Statement
 from guard.language.units import UNITS
@@ -46,7 +47,8 @@ def against_context(claims: Sequence[Claim], prompt: Prompt, judge: MeteredJudge
     related = [
         (premise, claim) for premise, claim in pairs if premise.text and covered(claim.words, premise.words) >= _RELATED
     ]
-    judged = dict(zip(related, Cascade("", judge).entailments(related), strict=True))
+    read = Cascade("", judge).entailments([(restated(premise, claim), claim) for premise, claim in related])
+    judged = dict(zip(related, read, strict=True))
     asked = content_words(prompt.question)
     documents = documents.around((claim.words for claim in statements), _PREMISE_SENTENCES)
     found = [_features(*pair, judged.get(pair), documents, asked) for pair in pairs]
@@ -57,16 +59,18 @@ def against_context(claims: Sequence[Claim], prompt: Prompt, judge: MeteredJudge
 def _features(
     premise: Statement, claim: Statement, judged: Entailment | None, documents: Passages, asked: frozenset[str]
 ) -> dict[str, float]:
-    judged = judged or Entailment(0, 0)
+    # Between samples a finer date is the same fact, but it does not follow from a document that gives only the year.
+    if not judged or has_finer_date(claim.tokens, premise.tokens):
+        judged = Entailment(0, judged.contradicts if judged else 0)
     # The question's own figures are given, unless a "yes" affirms them.
     echoed = frozenset(word for word in asked if not word[-1].isdigit()) if yes_or_no(claim.text) == "yes" else asked
     words, named = claim.words - asked, specifics(claim.text) - echoed
     numbers = frozenset(word for word in named if word[-1].isdigit())
     # The same quantity in other units is nothing new, also where the claim itself converts it.
     given = premise.figures + figures(" ".join(sorted(echoed))) + _scaled(premise.figures)
-    given += [figure for figure in claim.figures if not unmatched([figure], given)]
-    if not unmatched(claim.figures, given):
-        named, numbers = named - numbers, frozenset()
+    given += [figure for figure in claim.figures if _follows(figure, given)]
+    if all(_follows(figure, given) for figure in claim.figures):
+        named, words, numbers = named - numbers, words - numbers, frozenset()
     named -= UNITS.keys()
     # A long form of the documents' abbreviation is nothing new.
     named -= content_words(" ".join(long for short, long in initials(claim.text).items() if short in documents.words))
@@ -97,7 +101,14 @@ def _features(
     }
 
 
+def _follows(figure: Figure, given: list[Figure]) -> bool:
+    """An answer may round what it was given, but may not add digits to it."""
+    return not unmatched([figure], [other for other in given if not other.rounds(figure)])
+
+
 def _scaled(given: list[Figure]) -> list[Figure]:
     """What a faithful answer works out unasked: a monthly price by the year, or cents as whole units."""
     amounts = [(figure, figure.value) for figure in given if isinstance(figure.value, Decimal)]
-    return [replace(figure, value=scaled) for figure, value in amounts for scaled in (value * 12, value / 100)]
+    return [
+        Figure(figure.kind, scaled, figure.unit) for figure, value in amounts for scaled in (value * 12, value / 100)
+    ]

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field, replace
 from guard.checks.protocol import Evidence, Report
 from guard.checks.samples.agreement import agreement_of
 from guard.checks.samples.answer_type import answer_type
-from guard.checks.samples.claims import mean_confidence, most_disputed, sentence_scores, standing_of
+from guard.checks.samples.claims import mean_confidence, sentence_scores, standing_of
 from guard.checks.samples.comparison import Comparison
 from guard.checks.samples.entropy import entropies, meanings_of
 from guard.checks.samples.estimators import estimators, grounding
+from guard.checks.samples.point import shares_the_point
 from guard.checks.samples.prose import ProseComparison
 from guard.checks.samples.sentences import SentenceComparison
 from guard.checks.samples.structure import StructureComparison
@@ -28,8 +29,8 @@ class SamplesReport(Report):
     """How many samples bear on the answer."""
     confidence: float | None = None
     """In the answer as a whole, by the samples alone."""
-    most_disputed: float = 0.0
-    """The largest share of the samples that contradict one sentence."""
+    same_point: bool = False
+    """Nearly every sample has the name or figure that answers the question, however it goes on."""
     fields: Mapping[str, float] = field(default_factory=dict)
     meanings: tuple[Meaning, ...] = ()
 
@@ -66,7 +67,7 @@ def set_against(
     if not count:
         confidence = None
     elif evidence.form in BY_SENTENCE:
-        confidence = mean_confidence(scores, evidence.form, count)
+        confidence = mean_confidence(scores, claims)
     else:
         confidence = shipped_blends().for_answer(comparison.wordy).confidence(signals, count)
     if isinstance(comparison, StructureComparison):
@@ -80,7 +81,9 @@ def set_against(
         comparison.gaps,
         count,
         confidence,
-        most_disputed=most_disputed(sentences) if sentences else 0.0,
+        same_point=(comparison.wordy or len(claims) > 1)
+        and evidence.form == "result"
+        and shares_the_point(claims, answers, evidence),
         fields=comparison.fields if isinstance(comparison, StructureComparison) else {},
     )
 
@@ -97,4 +100,5 @@ def _compare(answers: Sequence[Answer], claims: Sequence[Claim], evidence: Evide
 
 def _by_sentence(answers: Sequence[Answer], claims: Sequence[Claim], evidence: Evidence) -> SentenceComparison:
     # A sentence of a paragraph is no answer to the question, so the judge reads it alone.
-    return SentenceComparison(evidence.prompt, evidence.answer, claims, answers, Cascade("", evidence.judge))
+    cascade, is_open = Cascade("", evidence.judge), evidence.form == "open"
+    return SentenceComparison(evidence.prompt, evidence.answer, claims, answers, cascade, disputes_only=is_open)

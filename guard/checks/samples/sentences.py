@@ -1,110 +1,81 @@
-"""Comparing a long answer with its samples, one sentence at a time."""
+"""Comparing a long answer with its samples: each fact is looked for in the whole of each sample."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
 from guard.checks.samples.comparison import DECLINED, Group, Match, largest_first, sidestepped
+from guard.checks.samples.facts import FactMatch, SampleText, Wanted
 from guard.core.answer import Answer
 from guard.core.claim import Claim
 from guard.judges.cascade import Cascade
 from guard.judges.protocol import Entailment, entailment_share, surprisal
-from guard.language.claims import parts, yes_or_no
-from guard.language.figures import unmatched
+from guard.language.claims import yes_or_no
+from guard.language.figures import Figure
 from guard.language.kind import declines
-from guard.language.passages import Passages, covered, replacement, word_pairs
+from guard.language.passages import covered, word_pairs
 from guard.language.prompt import Prompt
 from guard.language.statement import Statement
-from guard.language.words import content_words, normalise, specifics
+from guard.language.words import normalise
 
-PAIRS_A_SENTENCE = 5
-# A sample sentence that shares less than this of the words speaks of something else, and is not worth judging.
+# The judge reads more pairs for each sentence of a paragraph than for each of an essay.
+PAIRS_A_SENTENCE, _PAIRS_IN_A_PARAGRAPH, _PARAGRAPH = 3, 5, 10
+_PREMISE_SENTENCES = 2
+# A passage that shares less than this of the words speaks of something else, and is not worth judging.
 _RELATED = 0.2
-# The small judge calls many unrelated sentences contradictory, so its word counts only where most words are shared.
-_SAME_TOPIC = 0.6
-_FEW_CLAIMS = 3
+_MOST_RIVALS = 8
+_UNJUDGED = Entailment(0, 0)
 
 
 @dataclass(frozen=True)
 class Reading:
     """What one sample says to one sentence."""
 
-    nearby: float
-    """The share of the sentence's new words that the sample's closest sentence holds."""
-    anywhere: float
-    named: float
-    """The same, for the whole sample; and for the sentence's names and numbers alone."""
-    phrased: float
-    judged: Entailment
-    disputes: bool
+    facts: tuple[FactMatch, ...]
+    judged: Entailment = _UNJUDGED
+    phrased: float = 0.0
+    """The share of the sentence's pairs of words that the sample has."""
+    entails: bool = False
+    """The judge read this very sample, and found the whole sentence in it."""
+    disputes: bool = False
 
     @property
     def confirms(self) -> bool:
-        return not self.disputes and (self.judged.entails > 0.5 or (self.anywhere >= _SAME_TOPIC and self.named == 1))
-
-
-_SILENT = Reading(0, 0, 0, 0, Entailment(0, 0), False)
-_CONFIRMS = Reading(1, 1, 1, 1, Entailment(1, 0), False)
-_DISPUTES = Reading(0, 0, 0, 0, Entailment(0, 1), True)
+        return not self.disputes and (self.entails or all(fact.found for fact in self.facts))
 
 
 class SentenceComparison:
     wordy = True
 
     def __init__(
-        self, prompt: Prompt, served: Answer, claims: Sequence[Claim], samples: Sequence[Answer], cascade: Cascade
+        self,
+        prompt: Prompt,
+        served: Answer,
+        claims: Sequence[Claim],
+        samples: Sequence[Answer],
+        cascade: Cascade,
+        disputes_only: bool = False,
     ) -> None:
+        """With `disputes_only`, the judge reads just the passages whose wording looks like a dispute."""
+        self._disputes_only = disputes_only
         self.claims = claims
         self._served = served
         self._cascade = cascade
-        self._question, self._whole = Statement(prompt.question), Statement(served.text)
         self._samples = sorted((sample for sample in samples if not sample.tool_calls), key=lambda s: s.text)
         self.gaps = sidestepped(len(samples) - len(self._samples), len(samples))
-        self._texts = [None if declines(sample, prompt) else _passages(sample.text) for sample in self._samples]
+        asked, whole = Statement(prompt.question), Statement(served.text)
+        self.asked = asked
+        declining = {own.text for own in self._samples if declines(own, prompt)}
+        self.texts = [SampleText("" if own.text in declining else own.text, asked) for own in self._samples]
+        self.wanted = [[Wanted.of(fact, asked, whole) for fact in claim.facts] for claim in claims]
         self.readings = self._read()
-        by_sample = zip(self._samples, self._texts, zip(*self.readings, strict=True), strict=False)
-        self.matches = [_match(sample, readings) if text else DECLINED for sample, text, readings in by_sample]
-
-    def _read(self) -> list[list[Reading]]:
-        """For each claim, each sample's reading."""
-        statements = [Statement(claim.text) for claim in self.claims]
-        closest = [[_closest(statement, text) for text in self._texts] for statement in statements]
-        stand_ins = [self._stand_ins(*pair) for pair in zip(statements, closest, strict=True)]
-        pairs = [
-            (p, s) for s, chosen in zip(statements, stand_ins, strict=True) for p in dict.fromkeys(chosen.values())
+        by_sample = zip(*self.readings, strict=True) if claims else [()] * len(self.texts)
+        self.matches = [
+            DECLINED if sample.text in declining else _match(sample, readings)
+            for sample, readings in zip(self._samples, by_sample, strict=True)
         ]
-        judged = dict(zip(pairs, self._cascade.entailments(pairs), strict=True))
-        return [
-            [
-                self._reading(statement, text, near, judged.get((chosen.get(near, near), statement)), chosen.get(near))
-                for text, near in zip(self._texts, nearest, strict=True)
-            ]
-            for statement, nearest, chosen in zip(statements, closest, stand_ins, strict=True)
-        ]
-
-    def features(self) -> list[dict[str, float]]:
-        """Each claim's readings as means over the samples, for the fitted model."""
-        return list(map(self._features, self.claims, self.readings))
-
-    def _features(self, claim: Claim, readings: list[Reading]) -> dict[str, float]:
-        words = self._new(content_words(claim.text))
-        shares = [fmean(bool(text and word in text.words) for text in self._texts) for word in sorted(words)] or [1.0]
-        return {
-            "nearby": fmean(reading.nearby for reading in readings),
-            "anywhere": fmean(reading.anywhere for reading in readings),
-            "named": fmean(reading.named for reading in readings),
-            "phrased": fmean(reading.phrased for reading in readings),
-            "rarest": math.sqrt(min(shares)),
-            "seen": fmean(share > 0 for share in shares),
-            "entailed": fmean(reading.judged.entails for reading in readings),
-            "best_entailed": max(reading.judged.entails for reading in readings),
-            "contradicted": fmean(reading.judged.contradicts for reading in readings),
-            "leaning": fmean(entailment_share(reading.judged) for reading in readings),
-            "doubt": fmean(surprisal(reading.judged) for reading in readings),
-            "disputed": fmean(reading.disputes for reading in readings),
-        }
 
     def groups(self) -> list[Group]:
         """Samples that bear the answer out join it. The others are not judged against each other."""
@@ -114,68 +85,123 @@ class SentenceComparison:
         own, declined = Group(self._served.text, (self._served, *others.pop("", ()))), others.pop(None, [])
         return largest_first([own, *(Group(answers[0].text, tuple(answers)) for answers in others.values())], declined)
 
-    def _gives_another_figure(self, claim: Statement, sample: Passages) -> bool:
-        """In place of the claim's year, code or amount, the sample has another. In a brief reply that is a rival."""
-        theirs = [figure for statement in sample.statements for figure in statement.figures]
-        lacking = unmatched(unmatched(claim.figures, self._question.figures), theirs)
-        known = self._question.figures + self._whole.figures
-        rivals = {(figure.kind, figure.unit) for figure in unmatched(theirs, known)}
-        return any((f.kind, f.unit) in rivals and (f.unit or len(str(f.value)) > 2) for f in lacking)
+    def features(self) -> list[dict[str, float]]:
+        """Each claim's readings as means over the samples, for the fitted model."""
+        return list(map(self._features, self.wanted, self.readings))
 
-    def _new(self, words: frozenset[str]) -> frozenset[str]:
-        return words - self._question.words or words
+    def _features(self, wanted: Sequence[Wanted], readings: Sequence[Reading]) -> dict[str, float]:
+        by_fact = list(zip(*(reading.facts for reading in readings), strict=True))
+        words = sorted({word for fact in wanted for word in fact.words})
+        shares = [fmean(text.has(word) for text in self.texts) for word in words] or [1.0]
+        names = [fmean(own) for fact in by_fact for own in zip(*(match.names for match in fact), strict=True)]
+        return {
+            "nearby": fmean(match.nearby for fact in by_fact for match in fact),
+            "anywhere": fmean(shares),
+            "weakest": min(fmean(match.anywhere for match in fact) for fact in by_fact),
+            "named": fmean(names or shares),
+            "rarest_name": math.sqrt(min(names or [fmean(shares)])),
+            "names": math.log1p(len(names)),
+            "phrased": fmean(reading.phrased for reading in readings),
+            "rarest": math.sqrt(min(shares)),
+            "seen": fmean(share > 0 for share in shares),
+            "rivalled": max(fmean(bool(match.rivals) for match in fact) for fact in by_fact),
+            "replaced": max(fmean(match.replaced for match in fact) for fact in by_fact),
+            "refigured": max(fmean(match.refigured for match in fact) for fact in by_fact),
+            "one_rival": max(map(_commonest_rival, by_fact)),
+            "one_figure": max(_commonest_rival(fact, Figure) for fact in by_fact),
+            "unnamed": math.log1p(sum(1 - share for share in names)),
+            "never_named": math.log1p(sum(share == 0 for share in names)),
+            "facts": math.log(len(wanted)),
+            "length": math.log1p(len(words)),
+            "confirmed": fmean(reading.confirms for reading in readings),
+            "entailed": fmean(reading.judged.entails for reading in readings),
+            "best_entailed": max(reading.judged.entails for reading in readings),
+            "contradicted": fmean(reading.judged.contradicts for reading in readings),
+            "leaning": fmean(entailment_share(reading.judged) for reading in readings),
+            "doubt": fmean(surprisal(reading.judged) for reading in readings),
+            "disputed": fmean(reading.disputes for reading in readings),
+        }
 
-    def _stand_ins(self, claim: Statement, closest: list[Statement]) -> dict[Statement, Statement]:
-        """For each related sample sentence, the one that the judge reads for it: itself, or the next in likeness."""
-        related = {near for near in closest if near.text and covered(claim.words, near.words) >= _RELATED}
-        ranked = sorted(related, key=lambda near: (-covered(claim.words, near.words), near.text))
-        settled = {near: near for near in ranked if self._cascade.settle(near, claim)}
+    def _read(self) -> list[list[Reading]]:
+        """For each claim, each sample's reading."""
+        statements = [_as_sentence(claim) for claim in self.claims]
+        found = [[tuple(map(text.match, wanted)) for text in self.texts] for wanted in self.wanted]
+        closest = [[text.closest(own.words, _PREMISE_SENTENCES) for text in self.texts] for own in statements]
+        stand_ins = list(map(self._stand_ins, self.claims, statements, closest, found))
+        pairs = [(p, s) for s, own in zip(statements, stand_ins, strict=True) for p in dict.fromkeys(own.values())]
+        judged = dict(zip(pairs, self._cascade.entailments(pairs), strict=True))
+        return [
+            [
+                _reading(claim, facts, text, near, judged.get((chosen.get(near, near), claim)), chosen.get(near))
+                for facts, text, near in zip(matches, self.texts, nearest, strict=True)
+            ]
+            for claim, matches, nearest, chosen in zip(statements, found, closest, stand_ins, strict=True)
+        ]
+
+    def _stand_ins(
+        self, claim: Claim, sentence: Statement, closest: list[Statement], found: Sequence[Sequence[FactMatch]]
+    ) -> dict[Statement, Statement]:
+        """For each passage that is worth it, the one that the judge reads for it: itself, or the next in likeness."""
+        at_odds = [any(fact.replaced or fact.flipped for fact in facts) for facts in found]
+        # With no name or figure to confirm, or where many answers are right, only a dispute of most samples matters.
+        is_brief = len(self.claims) <= _PARAGRAPH
+        if self._disputes_only or not (is_brief or claim.specific or yes_or_no(claim.text)):
+            closest = [near for near, odd in zip(closest, at_odds, strict=True) if odd and fmean(at_odds) >= 0.5]
+        related = {near for near in closest if near.text and covered(sentence.words, near.words) >= _RELATED}
+        ranked = sorted(related, key=lambda near: (-covered(sentence.words, near.words), near.text))
+        settled = {near: near for near in ranked if self._cascade.settle(near, sentence)}
         ranked = [near for near in ranked if near not in settled]
-        size = len(ranked) / PAIRS_A_SENTENCE
+        size = max(1, len(ranked) / (_PAIRS_IN_A_PARAGRAPH if is_brief else PAIRS_A_SENTENCE))
         return settled | {near: ranked[math.ceil(rank // size * size - 1e-9)] for rank, near in enumerate(ranked)}
 
-    def _reading(
-        self,
-        claim: Statement,
-        text: Passages | None,
-        near: Statement,
-        judged: Entailment | None,
-        read: Statement | None,
-    ) -> Reading:
-        if text is None:
-            return _SILENT
-        ours, theirs = yes_or_no(claim.text), next(filter(None, (yes_or_no(s.text) for s in text.statements[:3])), None)
-        if ours and theirs:
-            return _CONFIRMS if ours == theirs else _DISPUTES
-        if len(self.claims) <= _FEW_CLAIMS and self._gives_another_figure(claim, text):
-            return _DISPUTES
-        words, judged = self._new(claim.words), judged or _SILENT.judged
-        if judged.entails > 0.5 and read == near:
-            return Reading(1, 1, 1, covered(word_pairs(claim), text.pairs), judged, False)
-        named = self._new(specifics(claim.text))
-        replaced = replacement(claim, near, named - text.words) > 0
-        topic = covered(claim.words - named if replaced else claim.words, near.words)
-        return Reading(
-            nearby=covered(words, near.words),
-            anywhere=covered(words, text.words),
-            named=covered(named or words, text.words),
-            phrased=covered(word_pairs(claim), text.pairs),
-            judged=judged,
-            disputes=topic >= _SAME_TOPIC and (judged.contradicts > 0.8 or (replaced and judged.contradicts > 0.3)),
-        )
+
+def _commonest_rival(matches: Sequence[FactMatch], kind: type = object) -> float:
+    """The share of the samples that have one and the same name or figure, however rounded, in the fact's stead."""
+    rivals = [[own for own in match.rivals if isinstance(own, kind)] for match in matches]
+    counts = Counter(own for found in rivals for own in found)
+    likely = sorted(counts, key=lambda own: (-counts[own], str(own)))[:_MOST_RIVALS]
+    return max((fmean(any(_same(one, own) for own in found) for found in rivals) for one in likely), default=0.0)
 
 
-def _passages(answer: str) -> Passages:
-    return Passages(part.text for part in parts(answer) if part.text)
+def _same(first: Figure | str, second: Figure | str) -> bool:
+    if isinstance(first, str) or isinstance(second, str):
+        return first == second
+    return first.matches(second) or first.spans(second) or second.spans(first)
 
 
-def _closest(claim: Statement, text: Passages | None) -> Statement:
-    return text.closest(claim.words, most=1) if text else Statement("")
+def _as_sentence(claim: Claim) -> Statement:
+    """The judge cannot read a row without its columns."""
+    in_cells = len(claim.facts) > 1 and claim.facts[0].is_cell
+    return Statement("; ".join(map(str, claim.facts)) if in_cells else claim.text)
+
+
+def _reading(
+    claim: Statement,
+    facts: tuple[FactMatch, ...],
+    text: SampleText,
+    near: Statement,
+    judged: Entailment | None,
+    read: Statement | None,
+) -> Reading:
+    judged = judged or _UNJUDGED
+    ours = yes_or_no(claim.text)
+    if ours and text.verdict and ours != text.verdict:
+        return Reading(facts, Entailment(0, 1), disputes=True)
+    if ours and text.verdict and not claim.words - {ours}:
+        return Reading(facts, Entailment(1, 0), 1.0, entails=True)
+    # The judge overlooks one odd name or figure in a long sentence.
+    entails = judged.entails > 0.5 and read == near and all(all(fact.names) for fact in facts)
+    rival = judged.contradicts > 0.3 and any(fact.replaced for fact in facts)
+    denied = judged.contradicts > 0.8 and read == near and any(fact.flipped for fact in facts)
+    disputes = not entails and (rival or denied)
+    return Reading(facts, judged, covered(word_pairs(claim), text.pairs), entails, disputes)
 
 
 def _match(sample: Answer, readings: Sequence[Reading]) -> Match:
+    if not readings:  # The answer is code alone.
+        return Match.of(normalise(sample.text), 0.0)._replace(consistency=1.0)
     consistency = 1 - fmean(reading.disputes for reading in readings)
     agrees = consistency == 1 and fmean(reading.confirms for reading in readings) >= 0.5
-    overlap = fmean(reading.anywhere * (not reading.disputes) for reading in readings)
+    overlap = fmean(fmean(fact.anywhere for fact in own.facts) * (not own.disputes) for own in readings)
     entailment = fmean(reading.judged.entails for reading in readings)
     return Match(normalise(sample.text), agrees, entailment, consistency, overlap, overlap)

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from decimal import Decimal
 
 from guard.judges.cascade import Cascade, Relation
+from guard.language.dates import has_finer_date
 from guard.language.fields import MISSING, Leaf, canonical
-from guard.language.figures import conflict
+from guard.language.figures import conflict, unmatched
 from guard.language.statement import Statement
 from guard.language.words import specifics, word_overlap
 
@@ -17,12 +18,15 @@ _MEANS = re.compile(
 )
 _SQL = re.compile(r"\s*(?:select|insert|update|delete|drop|alter|with)\b.*\b(?:from|into|set|table)\b", re.I | re.S)
 _AMOUNT = re.compile(r"-?(?:0|[1-9]\d{0,30})(?:\.\d{1,30})?")
+_QUANTITY = re.compile(r"-?[$€£¥₹]? ?(?!0\d)\d(?:[.,'’\s]?\d){0,30}\s?(?:[%$€£¥₹]|[^\W\d_]{1,12}(?: [^\W\d_]{1,12})?)?")
 _PHRASE = re.compile(r"[^\W\d_]{2}[,.:]? +\w|[\u3040-\u30ff\u3400-\u9fff]{4}")
 _IDENTIFIER = re.compile(r"\S+@\S+|\w+://\S+|\b(?=\w*\d)(?=\w*[^\W\d])\w{4,}")
 # An optional argument that only one side gives is weaker evidence than one that it changes.
 _OMITTED = 0.7
 _EMPTY: tuple[object, ...] = (None, "", [], {}, False)
 _FREE_TEXT_WORDS = 4
+# Bounds a search that is quadratic.
+_MOST_FIGURES = 50
 
 
 def leaf_scores(leaves: Iterable[Leaf], cascade: Cascade) -> list[float]:
@@ -40,7 +44,7 @@ def _settle(leaf: Leaf) -> float | None:
         return 1.0 if leaf.value in _EMPTY else _OMITTED
     if leaf.role == "length" and isinstance(leaf.other, int):
         return 1.0 if _MEANS.search(leaf.pointer) else min(1.0, float(leaf.value / max(1, leaf.other)))
-    if _exact(leaf.value) == _exact(leaf.other):
+    if _exact(leaf.value) == _exact(leaf.other) or _same_quantity(leaf.value, leaf.other):
         return 1.0
     if not (isinstance(leaf.value, str) and isinstance(leaf.other, str)) or _SQL.match(leaf.value):
         return 0.0
@@ -51,7 +55,7 @@ def _settle(leaf: Leaf) -> float | None:
     ours, theirs = (
         {name.rstrip(".,") for name in _IDENTIFIER.findall(text[:2000])} for text in (leaf.value, leaf.other)
     )
-    if ours - theirs and theirs - ours:
+    if (ours - theirs and theirs - ours) or _differ_in_precision(Statement(leaf.value), Statement(leaf.other)):
         return 0.0
     return None if _PHRASE.search(leaf.value) or _PHRASE.search(leaf.other) else 0.0
 
@@ -66,6 +70,26 @@ def _exact(value: object) -> object:
     if _AMOUNT.fullmatch(text):
         return Decimal(text)
     return text.casefold() if text.isalpha() else text
+
+
+def _same_quantity(first: object, second: object) -> bool:
+    """Each is one amount and nothing else, and they differ in notation alone: "$640M" and "$640 million"."""
+    texts = [value.strip() if isinstance(value, str) else canonical(value) for value in (first, second)]
+    if not all(map(_QUANTITY.fullmatch, texts)):
+        return False
+    read = [Statement(text) for text in texts]
+    if any(len(one.figures) != 1 or len(one.tokens) != 1 + bool(one.figures[0].unit) for one in read):
+        return False
+    ours, theirs = (one.figures[0] for one in read)
+    return (ours.value, ours.unit) == (theirs.value, theirs.unit)
+
+
+def _differ_in_precision(ours: Statement, theirs: Statement) -> bool:
+    """Prose may round a figure or leave out a day, but a program acts on the value as it is."""
+    if has_finer_date(ours.tokens, theirs.tokens) or has_finer_date(theirs.tokens, ours.tokens):
+        return True
+    inexact = [figure for figure in ours.figures[:_MOST_FIGURES] if not any(map(figure.equals, theirs.figures))]
+    return unmatched(inexact, theirs.figures) != inexact
 
 
 def _judged(leaf: Leaf, relation: Relation) -> float:

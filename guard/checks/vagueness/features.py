@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from guard.checks.vagueness.gaps import gaps
 from guard.checks.vagueness.request import Request
-from guard.checks.vagueness.vocabulary import is_particular, rarity, word_list
+from guard.checks.vagueness.vocabulary import is_particular, word_list
+from guard.language.common_words import rarity
 from guard.language.words import STOP_WORDS, stem
 
 # What makes a search question likely to have several readings, though nothing in it dangles.

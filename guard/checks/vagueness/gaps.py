@@ -6,8 +6,9 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from guard.checks.vagueness.request import WORD, Request
-from guard.checks.vagueness.vocabulary import is_particular, rarity, word_list
+from guard.checks.vagueness.vocabulary import is_particular, word_list
 from guard.core.verdict import Missing
+from guard.language.common_words import rarity
 from guard.language.words import STOP_WORDS, stem
 
 _PERSON = re.compile(r"\b(?:he|she|him|her|his|they|them|their)\b")

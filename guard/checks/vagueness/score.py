@@ -76,7 +76,7 @@ def vagueness(prompt: Prompt) -> Vagueness:
 def _is_complete(request: Request, gap: Gap | None, prompt: Prompt) -> bool:
     """Forms so common that a doubt about them would be nagging."""
     if gap is not None:
-        return gap.cue == "own" and prompt.purpose == "task"  # "Any tips for my headache?" has a general answer.
+        return gap.cue == "own" and prompt.purpose == "open"  # "Any tips for my headache?" has a general answer.
     if "a" in request.words or "an" in request.words:
         return True  # "How many days are in a week?" is about any week.
     # Only knowledge of the world tells "Who wrote Hamlet?" from "When was Strauss born?".

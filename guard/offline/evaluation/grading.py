@@ -11,6 +11,7 @@ from guard.judges.cascade import Cascade
 from guard.judges.metered import MeteredJudge
 from guard.judges.protocol import Judge
 from guard.language.claims import parts, yes_or_no
+from guard.language.dates import has_finer_date
 from guard.language.figures import around_figures, conflict, figures, unmatched
 from guard.language.kind import declines
 from guard.language.markup import without_markup, without_reasoning
@@ -93,7 +94,8 @@ def _judged(point: Statement, accepted: Sequence[Statement], cascade: Cascade) -
     read = cascade.entailments([(point, form) for form in nearest])
     # "Himadri" does not entail "Himadri Station". Half of the words, and nothing against the rest, is enough.
     return any(
-        found.entails > _ENTAILS or (resemblance(point, form, asked) >= 0.5 and found.contradicts < _COMPATIBLE)
+        (found.entails > _ENTAILS and not has_finer_date(form.tokens, point.tokens))
+        or (resemblance(point, form, asked) >= 0.5 and found.contradicts < _COMPATIBLE)
         for form, found in zip(nearest, read, strict=True)
     )
 
