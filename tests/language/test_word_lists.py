@@ -20,7 +20,7 @@ from guard.language.documents import documents
 from guard.language.facts import with_facts
 from guard.language.figures import figures
 from guard.language.gist import gist
-from guard.language.identifiers import identifiers
+from guard.language.identifiers import identifiers, without_denials
 from guard.language.kind import kind_of
 from guard.language.markers import shipped_lookup
 from guard.language.markup import without_markup, without_reasoning
@@ -248,6 +248,8 @@ CASES = {
     "language.identifiers._DEFINED": case(
         "The answer's own function is no claim", named, "```\ndef add_up(a): return add_up(a)\n```", gives=[]),
     "language.identifiers._PART_OF_PYTHON": case("The standard library exists", named, "`import itertools`", gives=[]),
+    "language.identifiers._DENIES": case(
+        "A denial vouches for nothing", without_denials, "There is no pyvrx package.", gives=""),
     "checks.samples.facts._NEGATIONS": case(
         "A sample may deny the very figure", in_sample, "negated", "It was 1887", "It was not 1887", gives=True),
     "checks.samples.facts._MONTHS": case(
