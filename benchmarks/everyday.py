@@ -10,11 +10,10 @@ from benchmarks import biographies
 from benchmarks.biographies import SAMPLES, SOUND
 from benchmarks.recordings import (
     Row,
-    measuring_parser,
     own_rows,
     part,
+    print_parts,
     read,
-    remember_judged_pairs,
     share,
     table,
     untouched,
@@ -106,13 +105,7 @@ def cases(guard: Guard, data: Path, held: bool) -> str:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (sentences, cases, requests)}
-    parser = measuring_parser(__doc__)
-    parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
-    arguments = parser.parse_args()
-    remember_judged_pairs()
-    for name in arguments.only:
-        print(parts[name](Guard("balanced"), arguments.data, arguments.held), end="\n\n", flush=True)
+    print_parts(__doc__, sentences, cases, requests)
 
 
 if __name__ == "__main__":

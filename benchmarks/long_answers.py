@@ -6,7 +6,7 @@ from pathlib import Path
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from benchmarks.long_data import BIOGRAPHY_PROMPT, SAMPLES, biographies, changed_answers, contexts, padded
-from benchmarks.recordings import measuring_parser, read, remember_judged_pairs, share, table, untouched
+from benchmarks.recordings import print_parts, read, share, table, untouched
 from guard import Guard, Verdict
 
 # About 4,000 tokens.
@@ -75,13 +75,7 @@ def turns(guard: Guard, data: Path, held: bool) -> str:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (wikibio, ragtruth, changed, turns)}
-    parser = measuring_parser(__doc__)
-    parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
-    arguments = parser.parse_args()
-    remember_judged_pairs()
-    for name in arguments.only:
-        print(parts[name](Guard("balanced"), arguments.data, arguments.held), end="\n\n", flush=True)
+    print_parts(__doc__, wikibio, ragtruth, changed, turns)
 
 
 if __name__ == "__main__":

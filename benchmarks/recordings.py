@@ -4,13 +4,13 @@ import argparse
 import json
 import logging
 import sqlite3
-from collections.abc import Iterator, MutableMapping, Sequence
+from collections.abc import Callable, Iterator, MutableMapping, Sequence
 from functools import cache
 from itertools import permutations, product
 from pathlib import Path
 from typing import Any
 
-from guard import Policy, Verdict
+from guard import Guard, Policy, Verdict
 from guard.judges.nli import nli_judge
 from guard.judges.protocol import Entailment
 
@@ -27,6 +27,17 @@ def measuring_parser(description: str | None) -> argparse.ArgumentParser:
     parser = data_parser(description)
     parser.add_argument("--fitting-half", dest="held", action="store_false", help="look at the half that is fitted on")
     return parser
+
+
+def print_parts(description: str | None, *parts: Callable[[Guard, Path, bool], str]) -> None:
+    """The command of a benchmark that has several tables, each measured under `balanced`."""
+    named = {own.__name__: own for own in parts}
+    parser = measuring_parser(description)
+    parser.add_argument("--only", nargs="+", choices=named, default=list(named))
+    arguments = parser.parse_args()
+    remember_judged_pairs()
+    for name in arguments.only:
+        print(named[name](Guard("balanced"), arguments.data, arguments.held), end="\n\n", flush=True)
 
 
 def untouched(verdict: Verdict) -> bool:
