@@ -10,7 +10,7 @@ from guard.checks.panel import panel
 from guard.checks.protocol import Evidence, Report
 from guard.checks.samples.check import SamplesCheck, SamplesReport
 from guard.core.answer import Answer
-from guard.core.errors import ModelError
+from guard.core.errors import ModelError, where_raised
 from guard.engine.case import Case
 from guard.language.outline import Outline
 from guard.models.usable import Usable
@@ -23,7 +23,13 @@ class Checked:
     found: Usable
     """The samples that they rest on."""
     error: str | None = None
-    """Why the judge failed. Of the built-in checks, only a dispute that the documents had raised by then counts."""
+    """Why the judge failed. Of the built-in checks, only doubts that needed no judge, or came before, count."""
+    unjudged: str | None = None
+    """Why these are the reports of an earlier round."""
+
+    @property
+    def failed(self) -> bool:
+        return bool(self.error or self.unjudged)
 
 
 class Checking:
@@ -37,6 +43,7 @@ class Checking:
         self._hedges = HedgesCheck(case.scorer.lookup)(outline.claims, self.evidence)
         self._documents: Report | None = None
         self._custom: dict[str, Report] = {}
+        self._earlier: Checked | None = None
 
     def run(self, found: Usable) -> Checked:
         claims, wanted = self._outline.claims, self.evidence.samples_wanted or bool(found.samples or found.losses)
@@ -48,11 +55,18 @@ class Checking:
                 self._custom[name] = run_custom(
                     name, check, self._outline.all_claims, sampled if again else self.evidence
                 )
-        reports = Reports(self._outline, wanted, custom=dict(self._custom))
+        named = by_identifier(self._outline.identifiers, sampled)
+        reports = Reports(self._outline, wanted, identifiers=named, custom=dict(self._custom))
         try:
             self._documents = self._documents or documents(claims, self.evidence)
             own, theirs = self._samples(claims, sampled), panel(claims, sampled) if claims else SamplesReport()
-        except ModelError as error:
+        except Exception as error:
+            if self._earlier:  # What fewer samples showed still holds.
+                cause = str(error).rstrip(".") if isinstance(error, ModelError) else where_raised(error)
+                return replace(self._earlier, unjudged=f"later samples could not be judged ({cause})")
+            if not isinstance(error, ModelError):
+                raise
             return Checked(replace(reports, documents=self._documents or Report()), found, str(error))
         reports = replace(reports, hedges=self._hedges, documents=self._documents, samples=own, panel=theirs)
-        return Checked(replace(reports, identifiers=by_identifier(self._outline.identifiers, sampled)), found)
+        self._earlier = Checked(reports, found) if own.count else None
+        return Checked(reports, found)

@@ -13,7 +13,7 @@ from guard.engine.reasons import as_sentence, reason_for
 from guard.scoring.claims import fields_of, spans_of
 from guard.scoring.custom import after_custom_checks
 from guard.scoring.estimate import Estimate, shipped_estimate
-from guard.scoring.steps import at_most, documents
+from guard.scoring.steps import at_most, documents, doubtful_claim
 
 # Below every preset's threshold: the model was just seen not to know.
 _IF_READINGS_SCATTER = 0.25
@@ -28,7 +28,9 @@ def findings_of(
         # Advice differs from one answer to the next without being wrong.
         request = replace(request, probed=replace(request.probed, outcome="agree"))
     if checked.error:
-        built_in = Estimate(dict(reports.documents.signals), 0, "facts").moved("documents", documents(None, reports))
+        built_in = Estimate(dict(reports.documents.signals), 0, "facts")
+        for step in (doubtful_claim, documents):
+            built_in = built_in.moved(step.__name__, step(built_in.confidence, reports))
     else:
         built_in = scorer.apply(shipped_estimate(reports), reports.samples_wanted, margin)
     # A sample that calls another tool, or none, is against the answer in a way that no claim of it shows.
@@ -74,7 +76,8 @@ def _gaps(checked: Checked) -> list[str]:
     by_claim = reports.outline.judged_by_sentence or reports.documents.scores or reports.custom
     rest = [f"the answer was not checked from character {unread:,} on"] if unread and by_claim else []
     custom = [gap for report in reports.custom.values() for gap in report.gaps]
-    return [*checked.found.gaps, *reports.samples.gaps, *rest, *reports.documents.gaps, *custom]
+    later = [checked.unjudged] if checked.unjudged else []
+    return [*checked.found.gaps, *later, *reports.samples.gaps, *rest, *reports.documents.gaps, *custom]
 
 
 def _error(checked: Checked) -> str | None:

@@ -63,7 +63,7 @@ def _examine(case: Case, served: Answer, response_id: str | None) -> _Examining:
         drawn = yield Draw(total)
         checked = checking.run(usable(served, response_id, drawn))
         left = policy.sampling.max_samples - drawn.asked if case.stops_early and not drawn.final else 0
-        leeway = margin(checked.reports.samples.count, left) if left > 0 and not checked.error else 0.0
+        leeway = margin(checked.reports.samples.count, left) if left > 0 and not checked.failed else 0.0
         findings, bounds = findings_of(case, checked, request, leeway)
         open_claims = has_open_claims(checked.reports, findings)
         if not leeway or (not open_claims and is_settled(policy, findings, bounds, leeway, case.scorer.floor)):

@@ -58,6 +58,7 @@ def _of_samples(reports: Reports) -> list[str]:
     clauses += (
         ["most give the same name or figure"] if reports.samples.same_point and signals["agreement"] < 0.5 else []
     )
+    clauses += ["none has a name or figure that it adds"] if reports.samples.unconfirmed_detail else []
     return clauses + declined + ([sentences] if sentences else []) + (["the answer hedges"] if hedged else [])
 
 

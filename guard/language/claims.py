@@ -93,6 +93,10 @@ def _is_chatter(text: str) -> bool:
     return brief and not specifics(text) and not yes_or_no(text)
 
 
+def is_all_code(answer: str) -> bool:
+    return has_code(answer) and not any(part.claims for part in parts(answer))
+
+
 def has_code(answer: str) -> bool:
     """The answer holds a block of code that is more than a quoted word or number."""
     return any(re.search(r"\w.*[(){}=<>;|-]|\n.*\w", block.code[:500]) for block in blocks(answer, "code"))

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 
+from guard.checks.samples.claims import UNSETTLED
 from guard.core.claim import Claim, ClaimScore, Standing
 from guard.core.verdict import Span
 from guard.language.fields import with_parents
@@ -13,14 +14,14 @@ from guard.scoring.steps import Confidence, at_most
 def spans_of(reports: Reports, whole: Confidence, has_context: bool) -> tuple[Span, ...]:
     """`whole` is the answer's confidence, which its sentences share unless each was judged by itself."""
     outline, custom, standings = reports.outline, _custom_scores(reports), _standings(reports)
-    if outline.form == "structure" or not (
-        outline.judged_by_sentence or has_context or custom or reports.identifiers.scores
-    ):
+    by_claim = outline.judged_by_sentence or reports.identifiers.scores or reports.samples.unconfirmed_detail
+    if outline.form == "structure" or not (by_claim or has_context or custom):
         return ()
     if outline.judged_by_sentence:
         confidences = {score.claim: score.confidence for score in reports.samples.scores}
     else:
-        confidences = dict.fromkeys(outline.claims, whole if reports.count else None)
+        shared = at_most(whole, UNSETTLED) if reports.samples.unconfirmed_detail else whole
+        confidences = dict.fromkeys(outline.claims, shared if reports.count else None)
     supports = {score.claim: score.confidence for score in reports.documents.scores}
     for score in reports.documents.scores:
         if score.standing == "confirmed" and standings[score.claim] == "confirmed" and confidences.get(score.claim):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from guard import Guard
+from guard import Entailment, Guard
 from guard.language.facts import with_facts
 from guard.language.identifiers import identifiers
 
@@ -228,3 +228,53 @@ def test_a_sample_that_is_all_code_has_not_declined(guard):
 def test_the_same_words_in_swapped_roles_confirm_nothing(guard):
     verdict = guard.score("How should I dilute the acid?", "Add the acid to the water.", ["Add the water to the acid."])
     assert verdict.spans[0].standing != "confirmed"
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "sample"),
+    [
+        ("What is the capital of Australia?", "The capital is Canberra, which Zorbert founded in 1743.", "Canberra."),
+        ("Is Canberra a planned city?", "Yes, it was planned from scratch by Zorbert Quill.", "Yes, it was planned."),
+    ],
+)
+def test_a_detail_in_a_one_sentence_answer_does_not_share_the_confidence_of_its_point(guard, question, answer, sample):
+    verdict = guard.score(question, answer, [sample] * 5)
+    assert [(span.standing, span.confidence < 0.5) for span in verdict.spans] == [("unconfirmed", True)]
+    assert "none has a name or figure that it adds" in verdict.reason
+
+
+def test_a_first_name_or_a_finer_date_is_no_such_detail(guard):
+    answer, sample = "Jane Austen published the novel on 28 January 1813.", "Austen published the novel in 1813."
+    verdict = guard.score("Who published Pride and Prejudice?", answer, [sample] * 5)
+    assert (verdict.rule, verdict.spans) == ("confident", ())
+
+
+def test_advice_that_every_sample_declines_to_give_is_withheld(guard):
+    advice = "Soak the fitting in warm oil overnight. Then twist the collar until it slips, and lift the core out."
+    verdict = guard.score("How should I service a vorpal coupling?", advice, ["I don't know what that is."] * 4)
+    assert (verdict.action, "4 declined" in verdict.reason) == ("abstain", True)
+
+
+def test_samples_in_code_alone_do_not_count_against_facts(guard):
+    code = "```python\nprint(bridges['Forth'])\n```"
+    assert guard.score(ABOUT, " ".join(FACTS), [code] * 4).action == "forward"
+
+
+def test_an_invented_package_is_marked_though_the_judge_fails():
+    def broken(pairs, meter):
+        raise OSError
+
+    answer = "The Forth Bridge opened in 1890. For its drawings, run `pip install {}` first."
+    verdict = Guard(judge=broken).score(ABOUT, answer.format("forth-cad"), [answer.format("spans"), *SAMPLES])
+    assert (verdict.status, verdict.rule) == ("degraded", "doubtful claims")
+
+
+def test_what_earlier_samples_showed_stands_when_the_judge_fails_on_later_ones():
+    def tiring(pairs, meter):
+        if any("trains" in pair.premise for pair in pairs):
+            raise OSError
+        return [Entailment(0, 0)] * len(pairs)
+
+    verdict = Guard(judge=tiring).score(ABOUT, WITH_INVENTION, [" ".join(FACTS)] * 2 + SAMPLES[2:] * 3, early_stop=True)
+    assert (verdict.status, verdict.samples_used, verdict.rule) == ("degraded", 2, "doubtful claims")
+    assert "later samples could not be judged" in verdict.reason

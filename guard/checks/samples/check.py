@@ -10,7 +10,7 @@ from guard.checks.samples.claims import mean_confidence, sentence_scores, standi
 from guard.checks.samples.comparison import Comparison
 from guard.checks.samples.entropy import entropies, meanings_of
 from guard.checks.samples.estimators import estimators, grounding
-from guard.checks.samples.point import shares_the_point
+from guard.checks.samples.point import adds_a_detail, read_samples, shares_the_point
 from guard.checks.samples.prose import ProseComparison
 from guard.checks.samples.sentences import SentenceComparison
 from guard.checks.samples.structure import StructureComparison
@@ -31,6 +31,8 @@ class SamplesReport(Report):
     """In the answer as a whole, by the samples alone."""
     same_point: bool = False
     """Nearly every sample has the name or figure that answers the question, however it goes on."""
+    unconfirmed_detail: bool = False
+    """An answer of one sentence, which the samples do not dispute, adds a name or figure that none of them has."""
     fields: Mapping[str, float] = field(default_factory=dict)
     meanings: tuple[Meaning, ...] = ()
 
@@ -70,20 +72,23 @@ def set_against(
         confidence = mean_confidence(scores, claims)
     else:
         confidence = shipped_blends().for_answer(comparison.wordy).confidence(signals, count)
+    has_a_point = bool(count) and evidence.form == "result" and (comparison.wordy or len(claims) > 1)
+    texts = (sentences.texts if sentences else read_samples(answers, evidence.prompt)) if has_a_point else []
+    same_point, detail = shares_the_point(claims, texts, evidence), False
     if isinstance(comparison, StructureComparison):
         scores = comparison.scores(claims)
     elif count and not sentences:
         standing = standing_of(signals["agreement"], 1 - signals["consistency"] - signals["refusal_rate"])
-        scores = [ClaimScore(claim, standing, confidence) for claim in claims]
+        detail = has_a_point and standing != "disputed" and any(adds_a_detail(own, texts, evidence) for own in claims)
+        scores = [ClaimScore(claim, "unconfirmed" if detail else standing, confidence) for claim in claims]
     return comparison, SamplesReport(
         scores,
         signals,
         comparison.gaps,
         count,
         confidence,
-        same_point=(comparison.wordy or len(claims) > 1)
-        and evidence.form == "result"
-        and shares_the_point(claims, answers, evidence),
+        same_point=same_point,
+        unconfirmed_detail=detail,
         fields=comparison.fields if isinstance(comparison, StructureComparison) else {},
     )
 

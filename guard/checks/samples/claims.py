@@ -45,7 +45,7 @@ def standing_of(confirming: float, disputing: float) -> Standing:
 
 
 def sentence_scores(comparison: SentenceComparison, form: Form) -> list[ClaimScore]:
-    """Advice and the like, with no name or figure, gets no score unless the samples speak to it."""
+    """Advice and the like, with no name or figure, gets no score unless the samples speak to it or decline."""
     claims, count, is_open = comparison.claims, len(comparison.matches), form == "open"
     features = with_passage_means(comparison.features())
     # In a long list of choices, another name or figure in the same place is just another choice.
@@ -62,7 +62,7 @@ def sentence_scores(comparison: SentenceComparison, form: Form) -> list[ClaimSco
     return [
         ClaimScore(claim, standing, _in_band(chance, standing, claim in outliers, guessing))
         for claim, chance, standing in zip(claims, chances, standings, strict=True)
-        if standing != "unconfirmed" or claim.specific or not is_open
+        if standing != "unconfirmed" or claim.specific or not is_open or declined > _MOST
     ]
 
 

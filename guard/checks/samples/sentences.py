@@ -12,7 +12,7 @@ from guard.core.answer import Answer
 from guard.core.claim import Claim
 from guard.judges.cascade import Cascade
 from guard.judges.protocol import Entailment, entailment_share, surprisal
-from guard.language.claims import yes_or_no
+from guard.language.claims import is_all_code, yes_or_no
 from guard.language.figures import Figure
 from guard.language.kind import declines
 from guard.language.passages import covered, word_pairs
@@ -63,7 +63,9 @@ class SentenceComparison:
         self.claims = claims
         self._served = served
         self._cascade = cascade
-        self._samples = sorted((sample for sample in samples if not sample.tool_calls), key=lambda s: s.text)
+        # One that answers in code alone says nothing of facts, as one that turns to a tool does not.
+        spoken = (own for own in samples if not own.tool_calls and (disputes_only or not is_all_code(own.text)))
+        self._samples = sorted(spoken, key=lambda own: own.text)
         self.gaps = sidestepped(len(samples) - len(self._samples), len(samples))
         asked, whole = Statement(prompt.question), Statement(served.text)
         self.asked = asked
