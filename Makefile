@@ -5,7 +5,7 @@ TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
 PIP := $(BIN)/python -m pip --quiet install --constraint constraints.txt
 DATA ?= ../shared/data
 
-.PHONY: demo test test-fast lint schema fit benchmark
+.PHONY: demo test test-fast lint schema judge fit benchmark
 
 demo: .venv/ready
 	$(BIN)/python examples/demo.py
@@ -25,10 +25,15 @@ lint: .venv/ready
 schema: .venv/ready
 	$(BIN)/python -c 'import json, guard; print(json.dumps(guard.Policy.model_json_schema(), indent=2))' > policies/policy.schema.json
 
+judge: .venv/ready
+	$(BIN)/python -m benchmarks.train_judge $(DATA)
+	$(BIN)/python -m benchmarks.fit_documents $(DATA)
+
 fit: .venv/ready
 	$(BIN)/python -m benchmarks.fit_purpose $(DATA)
 	$(BIN)/python -m benchmarks.fit $(DATA)
 	$(BIN)/python -m benchmarks.fit_sentences $(DATA)
+	$(BIN)/python -m benchmarks.fit_documents $(DATA)
 	$(BIN)/python -m benchmarks.fit_vagueness $(DATA)
 
 benchmark: .venv/ready .venv-uqlm/ready
@@ -38,6 +43,8 @@ benchmark: .venv/ready .venv-uqlm/ready
 	$(BIN)/python -m benchmarks.short_answers $(DATA)
 	$(BIN)/python -m benchmarks.long_answers $(DATA)
 	$(BIN)/python -m benchmarks.everyday $(DATA)
+	$(BIN)/python -m benchmarks.documents $(DATA)
+	$(BIN)/python -m benchmarks.agents $(DATA)
 	$(BIN)/python -m benchmarks.vagueness $(DATA)
 	$(BIN)/python -m benchmarks.causes
 	$(BIN)/python -m benchmarks.images

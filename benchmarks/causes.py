@@ -8,6 +8,7 @@ from benchmarks.recordings import own_rows, remember_judged_pairs, share, table
 from guard import Explanation, Policy, load_policy
 from guard.core.meter import Meter
 from guard.judges.cascade import Cascade
+from guard.judges.metered import MeteredJudge
 from guard.judges.registry import judge_for
 from guard.language.prompt import Prompt
 from guard.offline.diagnosis.fidelity import changes
@@ -33,7 +34,8 @@ def diagnoses(seeds: range) -> str:
 
 
 def paraphrases(held: bool) -> str:
-    rows, cascade = own_rows("paraphrases", held=held), Cascade("", judge_for(Policy().judge), Meter(3600))
+    rows = own_rows("paraphrases", held=held)
+    cascade = Cascade("", MeteredJudge(judge_for(Policy().judge), Meter(3600)))
     found = [changes(row["question"], [row["same"], row["changed"]], cascade) for row in rows]
     missed = Counter(row["change"] for row, (_, change) in zip(rows, found, strict=True) if not change)
     kept, dropped = share([not same for same, _ in found]), share([bool(changed) for _, changed in found])

@@ -18,7 +18,8 @@ from benchmarks.recordings import (
     table,
     untouched,
 )
-from guard import Guard, Verdict
+from guard import Answer, Guard, Verdict
+from guard.language.fields import calls_of
 
 THRESHOLDS = (0.1, 0.2, 0.3, 0.4, 0.45, 0.5)
 MARKED_BELOW = 0.3
@@ -84,18 +85,27 @@ def requests(guard: Guard, data: Path, held: bool) -> str:
 
 def as_expected(guard: Guard, case: Row) -> bool:
     """A mark counts only if it is on the fault."""
-    verdict = guard.score(case["messages"], case["answer"], case["samples"], model="openai/any")
-    if case["expect"] == "untouched" or untouched(verdict):
+    verdict = guard.score(
+        case["messages"], case["answer"], case["samples"], tools=case.get("tools"), model="openai/any"
+    )
+    if calls_of(Answer.model_validate(case["answer"])):  # No mark or caveat is written into these.
+        return (verdict.action == "forward") == (case["expect"] == "untouched")
+    if case["expect"] == "untouched" or untouched(verdict) or verdict.action != "forward":
         return untouched(verdict) == (case["expect"] == "untouched")
-    start = case["answer"].find(case.get("mark") or "")
-    end = start + len(case.get("mark") or case["answer"])
+    answer = Answer.model_validate(case["answer"]).text
+    start = answer.find(case.get("mark") or "")
+    end = start + len(case.get("mark") or answer)
     return verdict.rule != "doubtful claims" or at(verdict, start, end) < MARKED_BELOW
 
 
 def cases(guard: Guard, data: Path, held: bool) -> str:
-    sets: dict[str, Sequence[Row]] = {"Model-written": own_rows("everyday", held=held)}
+    return case_table(guard, data, held, "everyday", "2-general")
+
+
+def case_table(guard: Guard, data: Path, held: bool, name: str, group: str) -> str:
+    sets: dict[str, Sequence[Row]] = {"Model-written": own_rows(name, held=held)}
     if (path := data / "cases/app-turns.jsonl").exists():
-        sets["App turns, general"] = [case for case in read(path) if case["group"] == "2-general"]
+        sets["App turns"] = [case for case in read(path) if case["group"] == group]
     rows = []
     for name, own in sets.items():
         right = [(as_expected(guard, case), case["expect"] == "untouched") for case in own]

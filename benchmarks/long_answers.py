@@ -1,16 +1,13 @@
-"""Sentence confidence on WikiBio, support on RAGTruth, and how often `balanced` touches an ordinary app turn."""
+"""Sentence confidence on WikiBio, and how often `balanced` touches an ordinary app turn."""
 
 from collections import Counter
 from pathlib import Path
 
-from sklearn.metrics import average_precision_score, roc_auc_score
+from sklearn.metrics import average_precision_score
 
-from benchmarks.long_data import BIOGRAPHY_PROMPT, SAMPLES, biographies, changed_answers, contexts, padded
-from benchmarks.recordings import print_parts, read, share, table, untouched
-from guard import Guard, Verdict
-
-# About 4,000 tokens.
-PADDED_CHARS = 18_000
+from benchmarks.long_data import BIOGRAPHY_PROMPT, SAMPLES, biographies
+from benchmarks.recordings import print_parts, read, table, untouched
+from guard import Guard
 
 
 def wikibio(guard: Guard, data: Path, held: bool) -> str:
@@ -26,42 +23,6 @@ def wikibio(guard: Guard, data: Path, held: bool) -> str:
     return table(["WikiBio sentences", "Count", "AUC-PR"], rows)
 
 
-def lowest_support(verdict: Verdict) -> float:
-    return min((span.support for span in verdict.spans if span.support is not None), default=1.0)
-
-
-def ragtruth(guard: Guard, data: Path, held: bool) -> str:
-    rows = []
-    for name in ("qa", "summary"):
-        items = [(row, item) for row in contexts(data, name, held=held) for item in row["answers"]]
-        verdicts = [guard.score(row["question"], item["answer"], context=row["context"]) for row, item in items]
-        faulty = [bool(item["unsupported"]) for _, item in items]
-        by_support = roc_auc_score(faulty, [-lowest_support(verdict) for verdict in verdicts])
-        by_length = roc_auc_score(faulty, [len(item["answer"]) for _, item in items])
-        altered = [not untouched(verdict) for verdict, fault in zip(verdicts, faulty, strict=True) if not fault]
-        flagged = [lowest_support(verdict) < 0.5 for verdict, fault in zip(verdicts, faulty, strict=True) if not fault]
-        rows.append([name, len(items), float(by_support), float(by_length), share(altered), share(flagged)])
-    header = ["RAGTruth", "Answers", "AUROC of lowest support", "AUROC of length"]
-    return table([*header, "Faithful, altered", "Faithful, a sentence flagged"], rows)
-
-
-def changed(guard: Guard, data: Path, held: bool) -> str:
-    """The change is in the answer and in every sample. A sentence is flagged when its support is below 0.5, at which
-    a rule marks or removes it."""
-    results = []
-    for how, length in (("foreign", 0), ("foreign", PADDED_CHARS), ("swapped", 0), ("negated", 0)):
-        flagged, lowest, altered = [], [], []
-        for rows in (contexts(data, name, held=held) for name in ("qa", "summary")):
-            for row, (answer, position) in changed_answers(rows, 2 if how == "foreign" else 1, how):
-                verdict = guard.score(row["question"], answer, [answer] * 3, context=padded(row, rows, length))
-                support = next((span.support for span in verdict.spans if span.start <= position < span.end), None)
-                flagged.append(support is not None and support < 0.5)
-                lowest.append(flagged[-1] and support == lowest_support(verdict))
-                altered.append(not untouched(verdict))
-        results.append([how + ", padded" * bool(length), len(flagged), share(flagged), share(lowest), share(altered)])
-    return table(["Change", "Answers", "That sentence flagged", "And lowest of all", "Altered by balanced"], results)
-
-
 def turns(guard: Guard, data: Path, held: bool) -> str:
     counts: dict[str, Counter[str]] = {}
     for row in read(Path(__file__).parent / "data/turns.jsonl"):
@@ -75,7 +36,7 @@ def turns(guard: Guard, data: Path, held: bool) -> str:
 
 
 def main() -> None:
-    print_parts(__doc__, wikibio, ragtruth, changed, turns)
+    print_parts(__doc__, wikibio, turns)
 
 
 if __name__ == "__main__":

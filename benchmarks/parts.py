@@ -26,7 +26,7 @@ def modules() -> dict[str, ModuleType]:
     return {
         name.removeprefix("guard."): importlib.import_module(name)
         for name in names
-        if not name.endswith(("classifier", "deberta"))  # They import torch.
+        if not name.endswith(("adapter", "classifier", "deberta"))  # They import torch.
     }
 
 

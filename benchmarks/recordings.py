@@ -1,6 +1,7 @@
 """The public recordings, split so that nothing is measured on a question that it was fitted on."""
 
 import argparse
+import hashlib
 import json
 import logging
 import sqlite3
@@ -11,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from guard import Guard, Policy, Verdict
+from guard.judges.adapter import ADAPTER
 from guard.judges.nli import nli_judge
 from guard.judges.protocol import Entailment
 
@@ -91,6 +93,7 @@ def remember_judged_pairs() -> None:
     name = Policy().judge.nli
     judge = nli_judge(name)
     judge.queue.cache, judge.likeness = _StoredPairs(name), cache(judge.likeness)
+    nli_judge(name, "adapted").queue.cache = _StoredPairs(hashlib.sha256(ADAPTER.read_bytes()).hexdigest())
 
 
 class _StoredPairs(MutableMapping[bytes, Entailment]):

@@ -6,14 +6,15 @@ from itertools import islice
 from benchmarks.long_data import BIOGRAPHY_PROMPT, biographies, contexts, padded
 from benchmarks.recordings import data_parser, table
 from guard import Guard, Policy
-from guard.judges.registry import nli_judge
+from guard.judges.nli import nli_judge
 
 SENTENCES = 5
 SAMPLES = 3
 
 
 def seconds(guard: Guard, question: str, answer: str, samples: list[str], context: str | None = None) -> float:
-    nli_judge(Policy().judge.nli).cache.clear()
+    for role in ("samples", "adapted"):
+        nli_judge(Policy().judge.nli, role).queue.cache.clear()
     began = time.perf_counter()
     guard.score(question, answer, samples, context=context)
     return time.perf_counter() - began
@@ -21,7 +22,7 @@ def seconds(guard: Guard, question: str, answer: str, samples: list[str], contex
 
 def main() -> None:
     data, guard = data_parser(__doc__).parse_args().data, Guard("balanced")
-    guard.score("Which?", "A car", ["A boat"])  # Loads the judge.
+    guard.warm_up()
 
     # The first sentences of ten passages: each alone, then all as one answer with samples ten times as long.
     rows = list(islice((row for row, _ in biographies(data, held=True) if len(row["sentences"]) >= SENTENCES), 10))

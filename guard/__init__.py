@@ -9,6 +9,7 @@ from guard.core.answer import Answer, Completion, ToolCall
 from guard.core.claim import Claim, ClaimScore
 from guard.core.errors import AssessmentError, GuardError, InputError, ModelError, PolicyError, ProfileError, Withheld
 from guard.core.meter import Deadline, Meter
+from guard.core.source import SourcePassage
 from guard.core.verdict import Cost, Meaning, Reply, Span, Step, Verdict
 from guard.engine.drivers import Assessment, AsyncAssessment
 from guard.judges.protocol import Entailment, Judge, Pair
@@ -53,6 +54,7 @@ __all__ = [
     "Reply",
     "Report",
     "Source",
+    "SourcePassage",
     "Span",
     "Step",
     "ToolCall",

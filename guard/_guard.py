@@ -1,7 +1,7 @@
 """The guard itself."""
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from guard.checks.custom import by_name, require_plain_function
@@ -119,6 +119,7 @@ class Guard:
         samples: Sequence[AnswerLike] = (),
         *,
         context: Context = None,
+        tools: Sequence[Mapping[str, Any]] | None = None,
         panel: Panel | None = None,
         blank_answers: Sequence[AnswerLike] = (),
         model: str | None = None,
@@ -126,10 +127,11 @@ class Guard:
     ) -> Verdict:
         """Judge an answer by all the samples that you already have. No chat model is called, unless it is the judge.
 
+        `tools` are the definitions that the model was given.
         `panel` has other models' answers, by their names, and `blank_answers` those given with the images blanked.
         `model` is checked against the profile's. With `early_stop`, samples are read as a live call would draw them.
         """
-        prompt = Prompt.of(question, context)
+        prompt = Prompt.of(question, context, tools)
         recording = Recording(prompt, as_answer(answer), samples, panel or {}, model, blank=blank_answers)
         return self._assessor.replay(recording, early_stop)
 
@@ -187,10 +189,12 @@ class Guard:
         )
 
     def warm_up(self) -> None:
-        """Load the judge and the panel now, not on the first request. Raises ModelError if one cannot be loaded."""
+        """Load the judges and the panel now, not on the first request. Raises ModelError if one cannot be loaded."""
         if current_script():
             return
-        MeteredJudge(self._assessor.judge, Meter(SCORING_DEADLINE_S)).load()
+        judge = MeteredJudge(self._assessor.judge, Meter(SCORING_DEADLINE_S))
+        judge.load()
+        judge.for_documents().load()
         for panelist in self.policy.sampling.panel:
             chat_model(panelist.model).load()
 

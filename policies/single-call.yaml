@@ -5,6 +5,9 @@ sampling:
   max_samples: 0
   temperature: 1.0
 rules:
+  - name: invented argument
+    when: {invented: true}
+    then: clarify
   - name: unsure
     when: {confidence_below: 0.4}
     then: abstain

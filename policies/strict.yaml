@@ -6,6 +6,9 @@ sampling:
   temperature: 1.0
   deadline_s: 30
 rules:
+  - name: invented argument
+    when: {invented: true}
+    then: clarify
   - name: underspecified
     when: {underspecified_above: 0.7}
     then: clarify

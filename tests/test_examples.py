@@ -9,6 +9,7 @@ import pytest
 
 from guard import load_policy
 from guard.models.local import LocalModel
+from tests.adapters.openai.responses_api import calling
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -39,6 +40,20 @@ def scripted_openai(provider, monkeypatch):
 def test_example(scripted_openai, monkeypatch, capsys, name, args, shown):
     monkeypatch.setattr(sys, "argv", [name, *(arg.format(url=scripted_openai.url) for arg in args)])
     runpy.run_path(str(ROOT / "examples" / name), run_name="__main__")
+    assert shown in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"), [("y", "The refund is made."), ("", "Could you tell me the order number?")]
+)
+def test_the_approval_loop_runs_a_doubtful_call_only_if_a_person_agrees(
+    scripted_openai, monkeypatch, capsys, typed, shown
+):
+    guessed = calling("refund_order", order_id="ORD-12345")
+    scripted_openai.script = lambda request: "The refund is made." if len(request.body["messages"]) > 1 else guessed
+    monkeypatch.setattr(sys, "argv", ["approval_loop.py"])
+    monkeypatch.setattr("builtins.input", lambda prompt: typed)
+    runpy.run_path(str(ROOT / "examples/approval_loop.py"))
     assert shown in capsys.readouterr().out
 
 

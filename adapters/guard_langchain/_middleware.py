@@ -10,6 +10,7 @@ from langchain.agents.structured_output import StructuredOutputValidationError
 from guard import Check, Guard, Judge, PolicyLike, ProfileLike
 from guard._settings import OnVerdict
 from guard.wire.data import FIELD
+from guard_langchain._approval import put_to_a_person
 from guard_langchain._model import GuardedChatModel
 from guard_langchain._reading import structured_withholding, withholding
 
@@ -28,9 +29,12 @@ class GuardMiddleware(AgentMiddleware[AgentState[Any], Any, Any]):
         on_verdict: OnVerdict | None = None,
         checks: Sequence[Check] = (),
         judge: Judge | None = None,
+        approval: bool = False,
     ) -> None:
+        """With `approval`, a tool call that would be withheld raises LangGraph's interrupt, for a person to decide."""
         super().__init__()
         self.guard = Guard(policy, profile=profile, on_verdict=on_verdict, checks=checks, judge=judge)
+        self._approval = approval and self.guard.policy.mode == "enforce"
 
     def wrap_model_call(
         self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], ModelResponse[Any]]
@@ -52,6 +56,8 @@ class GuardMiddleware(AgentMiddleware[AgentState[Any], Any, Any]):
     def after_model(self, state: AgentState[Any], runtime: Any) -> dict[str, Any] | None:
         """An agent that lacks its structured response would otherwise ask again for ever."""
         messages = state["messages"]
+        if self._approval and (decided := put_to_a_person(messages)):
+            return {"messages": decided}
         return {"jump_to": "end"} if messages and structured_withholding(messages[-1]) else None
 
     @hook_config(can_jump_to=["end"])
@@ -60,7 +66,10 @@ class GuardMiddleware(AgentMiddleware[AgentState[Any], Any, Any]):
 
     def _guarded(self, request: ModelRequest[Any]) -> ModelRequest[Any]:
         # Judging the handler's result instead would be too late: by then its tokens have been streamed.
-        return request.override(model=GuardedChatModel(request.model, guard=self.guard, in_agent=True))
+        names = frozenset(tool.name for tool in request.tools if self._approval and not isinstance(tool, dict))
+        return request.override(
+            model=GuardedChatModel(request.model, guard=self.guard, in_agent=True, approvable=names)
+        )
 
 
 def _checked(response: ModelResponse[Any]) -> ModelResponse[Any]:

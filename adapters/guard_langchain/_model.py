@@ -36,6 +36,8 @@ class GuardedChatModel(Wrapper):
     """A parser follows this model."""
     in_agent: bool = Field(default=False, repr=False)
     """The middleware ends the run on an abstention, so nothing parses one and it can be the message's content."""
+    approvable: frozenset[str] = Field(default=frozenset(), repr=False)
+    """The middleware puts a doubtful call of these tools to a person, so it is kept, and `would` has the action."""
 
     def __init__(
         self,
@@ -143,4 +145,8 @@ class GuardedChatModel(Wrapper):
         return Call(self.wrapped, messages, keywords, parsed=self.parsed)
 
     def _worded(self, reply: Reply) -> Reply:
+        calls = reply.verdict.withheld_calls
+        if calls and self.approvable.issuperset(call.name for call in calls):
+            kept = {"action": "forward", "would": reply.verdict.action, "withheld": None, "withheld_calls": ()}
+            return Reply(reply.original, reply.verdict.model_copy(update=kept), None, calls, reply.original)
         return replace(reply, text=reply.refusal) if self.in_agent and reply.refusal else reply

@@ -40,7 +40,15 @@ async def assess(exchange: Exchange, body: Json) -> None:
     source = exchange.source(CHAT, {**without(body, *_ToAssess.model_fields, "stream"), "messages": messages})
     if given.samples is not None:
         model = source.model if body.get("model") else None
-        score = partial(guard.score, messages, given.answer, given.samples, context=given.context, model=model)
+        score = partial(
+            guard.score,
+            messages,
+            given.answer,
+            given.samples,
+            context=given.context,
+            tools=body.get("tools"),
+            model=model,
+        )
         verdict = await in_thread(score)
     else:
         refuse_if_unassessable(guard, source)

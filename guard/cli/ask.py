@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from guard.cli.context import ContextOption, read_documents, with_documents
 from guard.cli.display import show
 from guard.cli.judge import guard_with_working_judge
 from guard.cli.models import ApiBaseOption, ImageOption, ModelOption, SystemOption, calling, messages_of
@@ -17,6 +18,7 @@ def ask(
     api_base: ApiBaseOption = None,
     system: SystemOption = None,
     image: ImageOption = None,
+    context: ContextOption = None,
     policy: PolicyOption = "balanced",
     profile: ProfileOption = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the verdict, with the reply's text added.")] = False,
@@ -24,11 +26,12 @@ def ask(
 ) -> None:
     """Get one guarded answer."""
     configure_logging(verbose)
-    messages = messages_of(question, system, image)
+    documents = read_documents(context or ())
+    messages = messages_of(question, with_documents(system, documents), image)
     guard = guard_with_working_judge(policy, profile)
     with calling(model, api_base) as params:
-        reply = guard.ask(messages, model, **params)
+        reply = guard.ask(messages, model, context=[own.text for own in documents] or None, **params)
     if as_json:
         print(json.dumps({"text": reply.text, **reply.verdict.revealed().model_dump()}))
     else:
-        show(reply, verbose)
+        show(reply, verbose, documents)

@@ -24,6 +24,8 @@ def describe(policy: Policy) -> list[str]:
         ]
     else:
         lines = ["Draws no samples: it reads only the answer's hedges, token probabilities and context."]
+    if sampling.max_samples and sampling.skip_tools:
+        lines.append(f"Draws none for a step that only calls {' or '.join(sampling.skip_tools)}.")
     if sampling.panel:
         names = ", ".join(panelist.model for panelist in sampling.panel)
         lines.append(f"Also sends each prompt to {names}, for {sampling.panel_samples} answers from each.")

@@ -1,18 +1,22 @@
 """A reply and its verdict, for a person."""
 
+from collections.abc import Sequence
+
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from guard.core.verdict import Reply, Verdict
+from guard.cli.context import File
+from guard.core.verdict import Reply, Span, Verdict
 from guard.language.controls import one_line, printable
 
 _COLOURS = {"forward": "green", "abstain": "red", "clarify": "yellow"}
 _STANDINGS = {"confirmed": "green", "disputed": "red underline", "unconfirmed": "yellow underline"}
 BAR_WIDTH = 20
+_PASSAGE_CHARS = 400
 
 
-def show(reply: Reply, with_trace: bool = False) -> None:
+def show(reply: Reply, with_trace: bool = False, documents: Sequence[File] = ()) -> None:
     console, verdict = Console(highlight=False), reply.verdict
     served = reply.original
     intact = reply.text.startswith(served)
@@ -28,6 +32,10 @@ def show(reply: Reply, with_trace: bool = False) -> None:
         console.print(Text(f"  {step.confidence:.2f}  after {printable(step.step)}", style="dim"))
     if served and not intact:
         console.print(Text("Withheld: " if verdict.withheld else "Served: ", style="dim") + _coloured(served, verdict))
+    for span in (span for span in verdict.spans if documents and span.support is not None):
+        said = Text(one_line(served[span.start : span.end]), style=_STANDINGS.get(span.standing or "", ""))
+        console.print(Text(f"\n{span.standing} ({span.support:.2f}): ") + said)
+        console.print(Text(f"  {_passage(span, documents)}", style="dim"))
     if verdict.meanings:
         console.print()
         console.print(_bars(verdict))
@@ -41,6 +49,14 @@ def _coloured(text: str, verdict: Verdict) -> Text:
         shown.append(printable(text[span.start : span.end]), style=_STANDINGS.get(span.standing or "", ""))
         position = span.end
     return shown.append(printable(text[position:]))
+
+
+def _passage(span: Span, documents: Sequence[File]) -> str:
+    if not span.source:
+        return "No passage says so."
+    name, text = documents[span.source.document]
+    line = text.count("\n", 0, span.source.start) + 1
+    return one_line(f"{name}:{line}  {text[span.source.start : span.source.end][:_PASSAGE_CHARS]}")
 
 
 def _decision(verdict: Verdict) -> Text:

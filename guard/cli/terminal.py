@@ -12,7 +12,9 @@ from guard.language.controls import one_line, printable
 
 PolicyOption = Annotated[
     str,
-    typer.Option(envvar="GUARD_POLICY", metavar="NAME|FILE", help="balanced, strict, observe, single-call, or a file."),
+    typer.Option(
+        envvar="GUARD_POLICY", metavar="NAME|FILE", help="balanced, strict, observe, single-call, documents, or a file."
+    ),
 ]
 ProfileOption = Annotated[str | None, typer.Option(metavar="FILE", help="A profile that `guard calibrate` wrote.")]
 VerboseOption = Annotated[

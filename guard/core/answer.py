@@ -32,7 +32,7 @@ class ToolCall(BaseModel):
 
 
 class Answer(BaseModel):
-    """One answer. Wherever one is expected, a plain string or a mapping of these fields will do."""
+    """One answer. Wherever one is expected, a string, an assistant message or a mapping of these fields will do."""
 
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
 
@@ -46,8 +46,10 @@ class Answer(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _accept_text(cls, value: Any) -> Any:
+        if isinstance(value, Mapping) and "text" not in value and value.get("role") == "assistant":
+            return _answer_of({**value, "message": value}).model_dump()
         if isinstance(value, Mapping) and value.get("tool_calls"):
-            return {**value, "text": value.get("text") or ""}
+            return {**value, "text": value.get("text") or text_of(value.get("content"))}
         return {"text": value} if isinstance(value, str | int | float) else value
 
     @field_validator("logprobs", mode="before")

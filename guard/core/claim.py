@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
+from guard.core.source import SourcePassage
+
 Standing: TypeAlias = Literal["confirmed", "disputed", "unconfirmed"]
 IdentifierKind: TypeAlias = Literal["link", "title", "package", "method"]
 
@@ -55,6 +57,7 @@ class ClaimScore:
     standing: Standing
     confidence: float | None = None
     """The chance that the claim is true, by this check's evidence alone."""
+    source: SourcePassage | None = None
 
     def __post_init__(self) -> None:
         if self.standing not in get_args(Standing):

@@ -9,7 +9,7 @@ from guard.core.verdict import Kind, Meaning, Missing, Span, Status, Step
 
 @dataclass(frozen=True)
 class Findings:
-    """Each field is the verdict's of the same name."""
+    """But for the last two, each field is the verdict's of the same name."""
 
     kind: Kind = "claim"
     status: Status = "ok"
@@ -29,7 +29,12 @@ class Findings:
     readings: tuple[str, ...] = ()
     spans: tuple[Span, ...] = ()
     fields: Mapping[str, float] = field(default_factory=dict)
+    invented: tuple[str, ...] = ()
     samples_used: int = 0
+    tools: tuple[str, ...] = ()
+    """The names of those that the answer calls."""
+    needs_a_value: bool = False
+    """A call cannot do without a value that nobody gave. `clarification` asks for it."""
 
     @classmethod
     def failed(cls, error: str) -> Self:

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, SerializationInfo, Serializer
 
 from guard.core.answer import ToolCall
 from guard.core.claim import Standing
+from guard.core.source import SourcePassage
 
 Action: TypeAlias = Literal["forward", "abstain", "clarify"]
 Kind: TypeAlias = Literal["claim", "refusal", "clarification", "no_claim"]
@@ -35,6 +36,7 @@ class Span(Frozen):
     support: float | None = None
     standing: Standing | None = None
     """Null for text that claims nothing, or was not checked."""
+    source: SourcePassage | None = None
 
 
 class Step(Frozen):
@@ -81,10 +83,13 @@ class Verdict(Frozen):
     readings: tuple[str, ...] = ()
     spans: tuple[Span, ...] = ()
     fields: dict[str, float] = {}
+    invented: tuple[str, ...] = ()
     samples_used: int = 0
     cost: Cost = Cost()
     trace: tuple[Step, ...] = ()
     withheld: str | None = Field(default=None, repr=False)
+    withheld_calls: tuple[ToolCall, ...] = Field(default=(), exclude=True, repr=False)
+    """For a person to approve. They are never serialised."""
     reveal_withheld: bool = Field(default=False, exclude=True, repr=False)
 
     @model_serializer(mode="wrap")

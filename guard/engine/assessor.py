@@ -17,9 +17,10 @@ from guard.engine.script import current_script
 from guard.judges.metered import MeteredJudge
 from guard.judges.protocol import Judge, name_of
 from guard.language.prompt import Prompt
+from guard.language.tools import Toolbox
 from guard.models.blank import blank_count
 from guard.models.draws import Draw, Drawn
-from guard.models.params import continues_stored, tool_names, wants_structure
+from guard.models.params import continues_stored, forces_a_tool, offered_tools, wants_structure
 from guard.models.providers import provider_of
 from guard.models.source import Source
 from guard.policy.schema import Policy
@@ -36,13 +37,13 @@ class Assessor:
     on_verdict: Callable[[Verdict], object] | None = None
 
     def live(self, prompt: Prompt, source: Source[Any]) -> Case:
+        tools = Toolbox.of(offered_tools(source.params), forces_a_tool(source.params))
+        prompt = replace(prompt, tools=tools, continues_stored=continues_stored(source.params))
         case = self._case(prompt, source.model, live_setup(self.policy), self.policy.sampling.deadline_s)
         return replace(
             case,
             can_probe=self._can_probe(source.model or ""),
             live=True,
-            tools=tool_names(source.params),
-            hidden_history=continues_stored(source.params),
             structured=wants_structure(source.params),
             skipped=source.skipped or (None if case.script else self._reason_to_skip(source)),
         )

@@ -27,9 +27,6 @@ class Case:
     """The probe's model could list readings, so the prompt's own score does not decide."""
     live: bool = False
     """Models can be asked; the samples are not recorded ones."""
-    tools: tuple[str, ...] = ()
-    hidden_history: bool = False
-    """The provider holds earlier turns or a prompt, which may supply whatever the request lacks."""
     structured: bool = False
     """The caller will parse the reply, so no prose may be written into it."""
     skipped: str | None = None

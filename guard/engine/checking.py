@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass, replace
 
+from guard.checks.agents.check import agent_step
+from guard.checks.agents.choice import choice_of
 from guard.checks.custom import run_custom
-from guard.checks.documents.check import documents
+from guard.checks.documents.check import DocumentsReport, documents
 from guard.checks.hedges import HedgesCheck
 from guard.checks.identifiers import by_identifier
 from guard.checks.panel import panel
@@ -28,6 +30,10 @@ class Checked:
     """Why these are the reports of an earlier round."""
 
     @property
+    def took_other_steps(self) -> bool:
+        return any(own.tool_calls or self.reports.choice.is_a_call for own in self.found.samples)
+
+    @property
     def failed(self) -> bool:
         return bool(self.error or self.unjudged)
 
@@ -41,12 +47,15 @@ class Checking:
         self._outline, self._checks = outline, case.checks
         self._samples = SamplesCheck(case.scorer.requested, clusters)
         self._hedges = HedgesCheck(case.scorer.lookup)(outline.claims, self.evidence)
-        self._documents: Report | None = None
+        self._agent = agent_step(outline.claims, self.evidence)
+        self._documents: DocumentsReport | None = None
         self._custom: dict[str, Report] = {}
         self._earlier: Checked | None = None
 
-    def run(self, found: Usable) -> Checked:
-        claims, wanted = self._outline.claims, self.evidence.samples_wanted or bool(found.samples or found.losses)
+    def run(self, found: Usable | None) -> Checked:
+        """With None, the policy wants no samples of this answer."""
+        wanted = found is not None and (self.evidence.samples_wanted or bool(found.samples or found.losses))
+        claims, found = self._outline.claims, found or Usable((), 0, "")
         sampled = replace(
             self.evidence, samples_wanted=wanted, samples=found.samples, panel=found.panel, blank=found.blank
         )
@@ -55,8 +64,11 @@ class Checking:
                 self._custom[name] = run_custom(
                     name, check, self._outline.all_claims, sampled if again else self.evidence
                 )
+        choice = choice_of(self.evidence.answer, found.samples, self.evidence.prompt)
         named = by_identifier(self._outline.identifiers, sampled)
-        reports = Reports(self._outline, wanted, identifiers=named, custom=dict(self._custom))
+        reports = Reports(
+            self._outline, wanted, identifiers=named, agent=self._agent, choice=choice, custom=dict(self._custom)
+        )
         try:
             self._documents = self._documents or documents(claims, self.evidence)
             own, theirs = self._samples(claims, sampled), panel(claims, sampled) if claims else SamplesReport()
@@ -66,7 +78,7 @@ class Checking:
                 return replace(self._earlier, unjudged=f"later samples could not be judged ({cause})")
             if not isinstance(error, ModelError):
                 raise
-            return Checked(replace(reports, documents=self._documents or Report()), found, str(error))
+            return Checked(replace(reports, documents=self._documents or DocumentsReport()), found, str(error))
         reports = replace(reports, hedges=self._hedges, documents=self._documents, samples=own, panel=theirs)
         self._earlier = Checked(reports, found) if own.count else None
         return Checked(reports, found)

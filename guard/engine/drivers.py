@@ -14,6 +14,7 @@ from guard.core.verdict import Reply, Verdict
 from guard.engine.case import Case
 from guard.engine.loop import advance, assess
 from guard.engine.recorded import record_of
+from guard.engine.rounds import may_be_unsampled
 from guard.engine.sampler import TaskSampler, ThreadSampler
 from guard.language.kind import invites_no_claim
 from guard.models.draws import Draw, Drawn
@@ -45,9 +46,10 @@ class _Assessing:
 
     def first_token(self) -> None:
         """Say that the served answer has begun to arrive."""
-        # Small talk is rarely judged, so its samples are drawn only if the reply turns out to be a claim.
+        # Small talk is rarely judged and a look-up may go unsampled, so there samples wait for the reply.
         case = self._case
-        if not (case.skipped or case.script or self._endpoint.recently_limited or invites_no_claim(case.prompt)):
+        may_need_none = invites_no_claim(case.prompt) or may_be_unsampled(case.prompt, case.policy)
+        if not (case.skipped or case.script or self._endpoint.recently_limited or may_need_none):
             self._sampler.request(Draw(case.rounds[0]))
 
     def _enter(self) -> None:

@@ -13,7 +13,7 @@ from guard.engine.reasons import as_sentence, reason_for
 from guard.scoring.claims import fields_of, spans_of
 from guard.scoring.custom import after_custom_checks
 from guard.scoring.estimate import Estimate, shipped_estimate
-from guard.scoring.steps import at_most, documents, doubtful_claim
+from guard.scoring.steps import OVERRULING, at_most, doubtful_claim
 
 # Below every preset's threshold: the model was just seen not to know.
 _IF_READINGS_SCATTER = 0.25
@@ -29,13 +29,13 @@ def findings_of(
         request = replace(request, probed=replace(request.probed, outcome="agree"))
     if checked.error:
         built_in = Estimate(dict(reports.documents.signals), 0, "facts")
-        for step in (doubtful_claim, documents):
+        for step in (doubtful_claim, *OVERRULING):
             built_in = built_in.moved(step.__name__, step(built_in.confidence, reports))
     else:
         built_in = scorer.apply(shipped_estimate(reports), reports.samples_wanted, margin)
-    # A sample that calls another tool, or none, is against the answer in a way that no claim of it shows.
-    same_step = reports.outline.form != "structure" or len(checked.found.samples) == reports.samples.count
-    estimate = after_custom_checks(built_in, reports, may_raise=scorer.profile is None and same_step)
+    # A sample that takes another step is against the answer in a way that no claim of it shows.
+    may_raise = scorer.profile is None and not reports.choice.other and not reports.agent.invented
+    estimate = after_custom_checks(built_in, reports, may_raise)
     if request.outcome == "scatter":
         estimate = estimate.overruled("readings_scatter", partial(at_most, limit=_IF_READINGS_SCATTER))
 
@@ -43,7 +43,7 @@ def findings_of(
     whole = not (gaps or error or request.outcome == "failed")
     status: Status = "unassessed" if estimate.confidence is None else "ok" if whole else "degraded"
     signals = {**estimate.signals, **{key: v for own in reports.custom.values() for key, v in own.signals.items()}}
-    spans = spans_of(reports, built_in.confidence, bool(case.prompt.context))
+    spans = spans_of(reports, built_in.confidence, bool(case.prompt.sources.documents))
     reason = reason_for(checked, estimate, gaps) if estimate.confidence is not None or not error else error
     findings = Findings(
         status=status,
@@ -60,9 +60,13 @@ def findings_of(
         signals=signals,
         spans=spans,
         fields=fields_of(reports),
+        invented=reports.agent.invented,
         samples_used=checked.found.received,
     )
-    return with_question(findings, request), estimate.bounds
+    findings = with_question(findings, request)
+    if question := reports.agent.question:
+        findings = replace(findings, clarification=question, needs_a_value=True)
+    return findings, estimate.bounds
 
 
 def with_question(findings: Findings, request: Underspecification) -> Findings:
@@ -85,7 +89,9 @@ def _error(checked: Checked) -> str | None:
     reports = checked.reports
     if checked.error:
         return checked.error
-    if (reports.samples_wanted and not reports.samples.count) or (checked.found.gaps and not reports.count):
+    # Samples that take another step are evidence of that, or else differ harmlessly.
+    lost = reports.samples_wanted and not reports.samples.count and not checked.took_other_steps
+    if lost or (checked.found.gaps and not reports.count):
         return f"No sample could be used: {checked.found.why_none}."
     failed = [report.gaps[0] for report in reports.custom.values() if isinstance(report, FailedReport)]
     return as_sentence(failed[0]) if failed else None

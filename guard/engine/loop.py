@@ -16,7 +16,7 @@ from guard.engine.checking import Checking
 from guard.engine.findings import findings_of, with_question
 from guard.engine.reading import read_claims
 from guard.engine.reply import reply_for
-from guard.engine.rounds import margin
+from guard.engine.rounds import is_unsampled, margin
 from guard.engine.stopping import has_open_claims, is_settled
 from guard.models.draws import Ask, Draw, Drawn
 from guard.models.usable import usable
@@ -43,6 +43,7 @@ def assess(case: Case, served: Answer, response_id: str | None = None) -> Loop:
         findings, decision = case.script.outcome(case.policy)
     else:
         findings = yield from _safely(_examine(case, served, response_id))
+        findings = replace(findings, tools=tuple(call.name for call in served.tool_calls))
         decision = decide(case.policy, findings, case.scorer.floor)
     return reply_for(case, served, findings, decision)
 
@@ -57,8 +58,10 @@ def _examine(case: Case, served: Answer, response_id: str | None) -> _Examining:
     probing = case.live and case.can_probe and lowest_limit(policy) is not None and not served.tool_calls
     if probing and suspect:
         # The first samples are under way meanwhile, and what the probe finds may make further ones needless.
-        request = replace(request, probed=(yield from probe(checking.evidence, case.tools)))
+        request = replace(request, probed=(yield from probe(checking.evidence, case.prompt.tools.names)))
 
+    if is_unsampled(served, policy):
+        return findings_of(case, checking.run(None), request, 0.0)[0]
     for total in case.rounds:
         drawn = yield Draw(total)
         checked = checking.run(usable(served, response_id, drawn))
@@ -70,14 +73,14 @@ def _examine(case: Case, served: Answer, response_id: str | None) -> _Examining:
             break
 
     if probing and not suspect and scatter_is_suspect(vague, findings):
-        request = replace(request, probed=(yield from probe(checking.evidence, case.tools)))
+        request = replace(request, probed=(yield from probe(checking.evidence, case.prompt.tools.names)))
         findings, _ = findings_of(case, checked, request, leeway)
     return findings
 
 
 def _vagueness(case: Case) -> Vagueness:
     ours = {rule.message for rule in case.policy.rules if rule.then == "clarify"}
-    return Vagueness(0.0) if case.hidden_history or case.prompt.last_reply in ours else vagueness(case.prompt)
+    return Vagueness(0.0) if case.prompt.continues_stored or case.prompt.last_reply in ours else vagueness(case.prompt)
 
 
 def _safely(examining: _Examining) -> _Examining:

@@ -1,5 +1,6 @@
 """Reading the served answer into claims, once."""
 
+from guard.checks.agents.ledger import reports_an_action
 from guard.core.answer import Answer
 from guard.core.findings import Findings
 from guard.core.limits import MAX_ANSWER_CHARS
@@ -23,7 +24,8 @@ def read_claims(served: Answer, prompt: Prompt) -> tuple[Answer, Outline] | Find
     if len(served.shown) > MAX_ANSWER_CHARS:
         return Findings.failed(f"The answer is longer than the {MAX_ANSWER_CHARS:,} characters that the guard reads.")
     kind = kind_of(served, prompt)
-    if kind != "claim":
+    acts = not served.refused and reports_an_action(without_reasoning(served.text), prompt)
+    if kind != "claim" and not acts:
         return Findings(kind=kind, reason=_NOT_A_CLAIM[kind])
     if not (served.tool_calls or without_reasoning(served.text)):
         return Findings(confidence=0.0, trace=(Step(step="empty", confidence=0.0),), reason="The answer is empty.")

@@ -9,6 +9,7 @@ from guard.engine.checking import Checked
 from guard.language.outline import BY_SENTENCE
 from guard.scoring.estimate import Estimate
 from guard.scoring.reports import Reports
+from guard.scoring.steps import unsupported_claims
 
 
 def reason_for(checked: Checked, estimate: Estimate, gaps: Sequence[str]) -> str:
@@ -20,10 +21,11 @@ def reason_for(checked: Checked, estimate: Estimate, gaps: Sequence[str]) -> str
         clauses.append(identifiers)
     if panel := reports.panel.count:
         clauses.append(f"{round(signals['panel_agreement'] * panel)} of {panel} answers of other models agree")
-    if not clauses:
+    if (choice := reports.choice).other:
+        clauses.append(f"{choice.other} of {len(checked.found.samples)} samples take another step")
+    if not (clauses or reports.agent.faults):
         clauses.append(_without_samples(checked, estimate))
-    if signals.get("context_conflict", 0) > 0.45:
-        clauses.append("the context appears to contradict it")
+    clauses += [*_of_documents(reports), *reports.agent.faults]
     if signals.get("grounding", 1) < 0.25:
         clauses.append("the model is about as likely to say so when the image is blanked")
     return as_sentence("; ".join([", and ".join(clauses), *gaps]))
@@ -42,6 +44,23 @@ def _of_custom_checks(reports: Reports) -> list[str]:
                 clauses.append(f"the check {name!r} {verb} {claims}")
                 break
     return clauses
+
+
+def _of_documents(reports: Reports) -> list[str]:
+    found = reports.documents
+    disputed = {score.claim for score in found.scores if score.standing == "disputed"} - found.miscited
+    lacking = unsupported_claims(reports) - disputed - found.miscited
+    clauses = {
+        "the context appears to contradict {}": disputed,
+        "the context does not support {}": lacking,
+        "the document cited for {} does not say it, or does not exist": found.miscited,
+    }
+    total = len(found.scores)
+    return [
+        clause.format("it" if total == 1 else f"{len(claims)} of {total} claims")
+        for clause, claims in clauses.items()
+        if claims
+    ]
 
 
 def _of_samples(reports: Reports) -> list[str]:
@@ -70,6 +89,10 @@ def _counted(scores: Sequence[ClaimScore], noun: str) -> str | None:
 
 
 def _without_samples(checked: Checked, estimate: Estimate) -> str:
+    if estimate.confidence is None and checked.took_other_steps:
+        return "the samples take other steps, which dispute nothing in this one"
+    if estimate.confidence is None and checked.reports.documents.scores:
+        return f"against the context, {_counted(checked.reports.documents.scores, 'claim')}"
     if estimate.confidence is None:
         return "with no samples, nothing in the answer or its context shows how far to trust it"
     read = ["its context"] if "context_conflict" in estimate.signals else []

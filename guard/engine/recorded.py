@@ -103,7 +103,8 @@ def record_of(
         "samples": samples,
         "panel": {panelist.model: answers for panelist, answers in zip(sampling.panel, theirs, strict=True)} or None,
         "blank_answers": drawn.blank and list(map(written, independent_answers(drawn.blank, served))),
-        "context": prompt.given_context,
+        "context": None if prompt.given_context is None else list(prompt.given_context),
+        "tools": list(prompt.tools.given) or None,
         "model": model,
         "sampling": {"temperature": sampling.temperature, "max_samples": sampling.max_samples},
     }

@@ -7,7 +7,7 @@ from guard.core.findings import Findings
 from guard.core.verdict import Action, Reply, Verdict
 from guard.engine.case import Case
 from guard.language.markup import json_of
-from guard.policy.decision import Decision
+from guard.policy.decision import Decision, is_below
 from guard.policy.editing import edited
 from guard.policy.messages import MESSAGES, caveat_for
 from guard.policy.schema import Rule
@@ -23,6 +23,8 @@ def reply_for(case: Case, served: Answer, findings: Findings, decision: Decision
     action: Action = "forward" if observing else rule.then
     parsed = case.structured or served.tool_calls or json_of(served.text) is not None
     kept = edited(served.text, findings, rule) if rule.sentences and not (observing or parsed) else served.text
+    if parsed and rule.sentences == "remove" and is_below(findings.signals.get("support"), rule.sentences_below):
+        kept = served.text if observing else None  # No value can be taken out of JSON.
     if action == "forward" and kept is not None:
         text = _with_caveat(kept, rule, findings) if not (observing or parsed) else kept
         withheld = served.text if rule.sentences == "remove" and kept != served.text else None
@@ -32,12 +34,13 @@ def reply_for(case: Case, served: Answer, findings: Findings, decision: Decision
         findings = replace(findings, clarification=text if action == "clarify" else None)
 
     verdict = Verdict(
-        **vars(findings),
+        **{name: value for name, value in vars(findings).items() if name in Verdict.model_fields},
         action=action,
         would=rule.then if observing else None,
         rule=decision.name,
         cost=case.meter.cost(),
         withheld=withheld,
+        withheld_calls=() if action == "forward" else served.tool_calls,
         reveal_withheld=case.policy.reveal_withheld,
     )
     if action == "forward":

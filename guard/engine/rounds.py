@@ -3,8 +3,11 @@
 import math
 import re
 
+from guard.core.answer import Answer
 from guard.language.prompt import Prompt
 from guard.language.result import wants_figure
+from guard.policy.conditions import matches
+from guard.policy.schema import Policy
 
 # Chosen on the fitting half of the recordings, as what keeps most decisions of all ten samples for under four.
 _ROUNDS = (2, 4, 7, 10, 20, 50)
@@ -18,6 +21,15 @@ def rounds(max_samples: int, early_stop: bool, prompt: Prompt) -> tuple[int, ...
     guessed = wants_figure(prompt.question) or _SUM.search(prompt.question) or prompt.shows_image
     counts = _ROUNDS_FOR_A_GUESS if guessed else _ROUNDS
     return (*(count for count in counts if early_stop and count < max_samples - 1), max_samples)
+
+
+def is_unsampled(served: Answer, policy: Policy) -> bool:
+    """It only calls tools that the policy leaves unsampled."""
+    return bool(served.tool_calls) and all(matches(call.name, policy.sampling.skip_tools) for call in served.tool_calls)
+
+
+def may_be_unsampled(prompt: Prompt, policy: Policy) -> bool:
+    return any(matches(name, policy.sampling.skip_tools) for name in prompt.tools.names)
 
 
 def margin(compared: int, left: int) -> float:

@@ -1,11 +1,13 @@
-"""A loaded NLI model. It is not for two threads at once: a fast tokenizer cannot be shared."""
+"""A loaded NLI model. Only one thread at a time may `run` it."""
 
+import threading
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Self
 
 import torch
 
 from guard.core.errors import ModelError, first_line
+from guard.judges.adapter import adapted, fits
 from guard.judges.deberta import QuickDeberta, is_supported
 from guard.judges.protocol import Entailment, Pair
 from guard.models.loading import load_pretrained
@@ -13,28 +15,48 @@ from guard.models.loading import load_pretrained
 _MAX_TOKENS = 512
 # No token is longer than this on average, so cutting here only spares the tokenizer.
 _MAX_CHARS = 8 * _MAX_TOKENS
+_SUPPORTED = ("entail", "suppor", "consis")
 
 
 class Classifier:
-    def __init__(self, name: str) -> None:
-        self._name = name
-        self._tokenizer, self._model = load_pretrained("AutoModelForSequenceClassification", name, "judge")
-        labels = self._model.config.id2label
+    def __init__(self, name: str, tokenizer: Any, model: Any, is_checker: bool, tokenizing: threading.Lock) -> None:
+        """`tokenizing` guards the tokenizer, since a fast one cannot be shared between threads."""
+        self._name, self._tokenizer, self._model, self._tokenizing = name, tokenizer, model, tokenizing
+        labels = model.config.id2label
         index = {label.lower()[:6]: number for number, label in labels.items()}
-        if "entail" not in index:
+        # Checkers such as MiniCheck have two labels, which they seldom name. The second is "supported".
+        fallback = 1 if is_checker and len(labels) == 2 else None
+        entails = next((index[label] for label in _SUPPORTED if label in index), fallback)
+        if entails is None:
             raise ModelError(
                 f"{name!r} is not an NLI model: its labels are {', '.join(labels.values())}. "
-                "Set judge.nli to a model that has an entailment label."
+                f"Set judge.{'documents' if is_checker else 'nli'} to a model that has an entailment label."
             )
-        self._entails, self._contradicts = index["entail"], index.get("contra")
+        self._entails, self._contradicts = entails, index.get("contra")
+        # Two labels cannot tell contradiction from silence. Between samples take the worse; for documents, half each.
+        self._against = 0.5 if is_checker else 1.0
+        self.takes_adapter = fits(model)
+        model.requires_grad_(False)
         self._quick = QuickDeberta(self._model) if is_supported(self._model.config) else None
         self._words = self._model.get_input_embeddings().weight.detach()
         self._mean_word = self._words[::20].float().mean(0)
 
+    @classmethod
+    def load(cls, name: str, is_checker: bool = False) -> Self:
+        return cls(
+            name, *load_pretrained("AutoModelForSequenceClassification", name, "judge"), is_checker, threading.Lock()
+        )
+
+    def adapted(self) -> "Classifier":
+        return Classifier(self._name, self._tokenizer, adapted(self._model), False, self._tokenizing)
+
     def encode(self, pair: Pair) -> Any:
         sides = (f"{pair.question} {side[:_MAX_CHARS]}".strip() for side in (pair.premise, pair.hypothesis))
         # A model's text must not be read as the judge's own separator tokens.
-        return self._tokenizer(*map(_valid, sides), truncation=True, max_length=_MAX_TOKENS, split_special_tokens=True)
+        with self._tokenizing:
+            return self._tokenizer(
+                *map(_valid, sides), truncation=True, max_length=_MAX_TOKENS, split_special_tokens=True
+            )
 
     def run(self, encoded: Sequence[Any]) -> list[Entailment]:
         try:
@@ -47,20 +69,15 @@ class Classifier:
                 rows = logits.float().softmax(-1).tolist()
         except (RuntimeError, ValueError, IndexError) as error:
             raise ModelError(f"The judge {self._name!r} failed: {first_line(error)}.") from error
-        # A model with two labels cannot tell contradiction from silence; take the worse.
-        return [
-            Entailment(
-                row[self._entails], 1 - row[self._entails] if self._contradicts is None else row[self._contradicts]
-            )
-            for row in rows
-        ]
+        if self._contradicts is None:
+            return [Entailment(row[self._entails], self._against * (1 - row[self._entails])) for row in rows]
+        return [Entailment(row[self._entails], row[self._contradicts]) for row in rows]
 
     def likeness(self, first: str, second: str) -> float:
         """By its word vectors alone: the mean cosine from each token of one text to its nearest in the other."""
-        ours, theirs = (
-            torch.nn.functional.normalize(self._words[ids].float() - self._mean_word)
-            for ids in self._tokenizer([_valid(first), _valid(second)], add_special_tokens=False)["input_ids"]
-        )
+        with self._tokenizing:
+            encoded = self._tokenizer([_valid(first), _valid(second)], add_special_tokens=False)["input_ids"]
+        ours, theirs = (torch.nn.functional.normalize(self._words[ids].float() - self._mean_word) for ids in encoded)
         if not (len(ours) and len(theirs)):
             return 1.0
         cosines = ours @ theirs.T

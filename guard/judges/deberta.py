@@ -26,16 +26,12 @@ class QuickDeberta:
         self._model = model
         self._heads = model.config.num_attention_heads
         encoder = model.deberta.encoder
-        with torch.inference_mode():
-            positions = encoder.get_rel_embedding()
-            self._layers = [
-                (
-                    layer,
-                    *(self._by_head(project(positions)).permute(1, 2, 0) for project in (own.key_proj, own.query_proj)),
-                )
-                for layer in encoder.layer
-                for own in [layer.attention.self]
-            ]
+        positions = encoder.get_rel_embedding()
+        self._layers = [
+            (layer, *(self._by_head(project(positions)).permute(1, 2, 0) for project in (own.key_proj, own.query_proj)))
+            for layer in encoder.layer
+            for own in [layer.attention.self]
+        ]
         self._middle = len(positions) // 2
 
     def __call__(self, batch: Sequence[Sequence[int]]) -> Any:

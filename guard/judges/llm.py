@@ -27,6 +27,8 @@ _RETRIES = 2
 
 
 class LlmJudge:
+    reads_documents = True
+
     def __init__(self, name: str, api_base: str | None) -> None:
         self.name = name
         self._params = {"temperature": 0} | ({"api_base": api_base} if api_base else {})

@@ -38,6 +38,17 @@ class MeteredJudge:
         with self._failing_plainly():
             return float(self._judge.likeness(first, second))
 
+    @property
+    def reads_documents(self) -> bool:
+        return bool(getattr(self._judge, "reads_documents", False))
+
+    def for_documents(self) -> "MeteredJudge":
+        """The judge of claims against documents, which may be this one. Finding out may load a model."""
+        if not hasattr(self._judge, "for_documents"):
+            return self
+        with self._meter.paused(), self._failing_plainly():
+            return MeteredJudge(self._judge.for_documents(), self._meter)
+
     def load(self) -> None:
         if not self._loaded and hasattr(self._judge, "load"):
             with self._meter.paused(), self._failing_plainly():

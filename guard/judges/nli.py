@@ -4,7 +4,7 @@ import hashlib
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from guard.core.errors import ModelError
 from guard.core.meter import Meter
@@ -21,13 +21,15 @@ _RELOAD_AFTER_S = 60
 # The cascade's thresholds for likeness were chosen for this family's word vectors.
 _SCREENING = "nli-deberta-v3"
 
+Role: TypeAlias = Literal["samples", "adapted", "checker"]
+"""An NLI model as it is; the same with our adapter for documents; or a model that was made to check documents."""
+
 
 class NliJudge:
-    def __init__(self, name: str) -> None:
-        self.name = name
+    def __init__(self, name: str, role: Role = "samples") -> None:
+        self.name, self.role, self.reads_documents = name, role, role != "samples"
         self.queue = BatchQueue(self._run_batch)
         self._loading = threading.Lock()
-        self._tokenizing = threading.Lock()
         self._classifier: Classifier | None = None
         self._failure: tuple[float, str] | None = None
 
@@ -39,8 +41,13 @@ class NliJudge:
     def likeness(self, first: str, second: str) -> float:
         if _SCREENING not in self.name:
             return 1.0
-        with native_call(), self._tokenizing:
+        with native_call():
             return self.load().likeness(first, second)
+
+    def for_documents(self) -> "NliJudge":
+        """The adapter is tied to the weights that it was trained over, by whatever name or folder they came."""
+        with native_call():
+            return nli_judge(self.name, "adapted") if self.role == "samples" and self.load().takes_adapter else self
 
     def load(self) -> "Classifier":
         with native_call(), self._loading:
@@ -50,14 +57,15 @@ class NliJudge:
                 if self._failure and time.monotonic() < self._failure[0]:
                     raise ModelError(self._failure[1])
                 try:
-                    self._classifier = Classifier(self.name)
+                    base = nli_judge(self.name).load() if self.role == "adapted" else None
+                    self._classifier = base.adapted() if base else Classifier.load(self.name, self.role == "checker")
                 except ModelError as error:
                     self._failure = (time.monotonic() + _RELOAD_AFTER_S, str(error))
                     raise
             return self._classifier
 
     def __reduce__(self) -> Any:
-        return nli_judge, (self.name,)
+        return nli_judge, (self.name, self.role)
 
     def _run_batch(self, waiting: Iterator[tuple[bytes, Pair]]) -> dict[bytes, Entailment]:
         batch: dict[bytes, Any] = {}
@@ -65,8 +73,7 @@ class NliJudge:
         with native_call():
             classifier = self.load()
             for key, pair in waiting:
-                with self._tokenizing:
-                    encoded = classifier.encode(pair)
+                encoded = classifier.encode(pair)
                 longest = max(longest, len(encoded["input_ids"]))
                 if batch and longest * (len(batch) + 1) > _BATCH_TOKENS:
                     break
@@ -78,11 +85,11 @@ class NliJudge:
         self.queue = BatchQueue(self._run_batch)
 
 
-_judges: dict[str, NliJudge] = {}
+_judges: dict[tuple[str, Role], NliJudge] = {}
 
 
-def nli_judge(name: str) -> NliJudge:
-    return _judges.setdefault(name, NliJudge(name))
+def nli_judge(name: str, role: Role = "samples") -> NliJudge:
+    return _judges.setdefault((name, role), NliJudge(name, role))
 
 
 @in_forked_child

@@ -27,7 +27,8 @@ class Judge(Protocol):
 
     It may also have a `name`, which a profile is checked against; a `load()`, which `Guard.warm_up` calls and the
     deadline does not count; and a `likeness(first, second)`, a guess from 0 to 1 at how alike some words are, which
-    spares it the pairs that have nothing in common.
+    spares it the pairs that have nothing in common. With `reads_documents = True`, the documents check trusts it as it
+    does a judge that was trained for that job. A `for_documents()` gives another judge to use there.
     """
 
     def __call__(self, pairs: Sequence[Pair], meter: Meter, /) -> Sequence[Entailment]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from guard.core.claim import Fact
 from guard.core.lazy import lazy
+from guard.language.citations import references_start, without_citations
 from guard.language.markdown import blanked, blocks, in_bold
 from guard.language.markers import without_hedges
 from guard.language.markup import answer_start, without_markup
@@ -15,14 +16,9 @@ from guard.language.words import content_words, specifics
 _UNFENCED_CODE = re.compile(
     r"^</?\w[^<]*>$|^<\w.*</\w+>$|\) ?(?:=> ?)?\{$|\);$|^(?:const|let|var|def|return|import) \S.*[^.]$"
 )
+# A brief one, which names its source and says nothing.
+_FOOTNOTE = re.compile(r"\[\^\w+\]:(?: \S+){1,8}$")
 _YES_OR_NO = re.compile(r"(?:\w+(?: \w+)?, )?(yes|no)(?:[,.!;]| [-–—]|$)", re.IGNORECASE)
-_CITATION = re.compile(
-    r"\[\d{1,2}\]|\[\^\w{1,20}\]:?|"
-    r"(?:\(|\(?\b(?:according to|based on|as (?:\w+ )?in|from|in|see) )(?:the )?(?:(?:given|provided) )?"
-    r"(?:(?:passage|document|source)s? \d+(?:(?:, | and |, and )\d+){0,5}|(?:passages?|context|text)\b(?: provided)?,)"
-    r"\)?[,:]?|^step \d+[.:]|\bin \d+ words\b|(?<=\bpassage) \d+\b",
-    re.IGNORECASE,
-)
 _FILLER = re.compile(
     r"(?:here (?:is|are)|here['’]s|let['’]s|let me|that['’]s an? \w+ question|what an? \w+ question)\b[^:\d]*$", re.I
 )
@@ -46,15 +42,17 @@ class Part:
         return content_words(self.text)
 
 
-def parts(answer: str) -> list[Part]:
+def parts(answer: str, has_documents: bool = False) -> list[Part]:
     start = answer_start(answer)
     prose = " " * start + blanked(answer[start:], "code", "heading", "header")
-    found = []
+    found, listed = [], references_start(answer) if has_documents else len(answer)
     for sentence in sentences(prose):
         plain = _as_prose(sentence.text)
         asserted = " ".join(clause.text for clause in clauses(plain) if clause.stance == "asserts")
-        text = " ".join(without_hedges(_CITATION.sub(" ", asserted), "").split())
-        found.append(Part(sentence.start, sentence.end, text, _claims(text, plain), " ".join(in_bold(sentence.text))))
+        text = " ".join(without_hedges(without_citations(asserted, has_documents), "").split())
+        is_source = has_documents and _FOOTNOTE.match(sentence.text)
+        claims = _claims(text, plain) and sentence.start < listed and not is_source
+        found.append(Part(sentence.start, sentence.end, text, claims, " ".join(in_bold(sentence.text))))
     # "¡Buena pregunta!" and "¿Quieres saber más?" are courtesies in any language, beside a sentence that says more.
     said = [replace(part, claims=False) if _is_chatter(part.text) else part for part in found]
     return said if any(part.claims for part in said) else found

@@ -20,13 +20,13 @@ _LABEL_WORDS = 6
 _MOST_FACTS = 12
 
 
-def with_facts(answer: str) -> list[Part]:
+def with_facts(answer: str, has_documents: bool = False) -> list[Part]:
     """The answer's sentences, of which those that claim something have their `facts`."""
     start = answer_start(answer)
     layout = [(block.start + start, block) for block in blocks(answer[start:], "heading", "header")][::-1]
     heading, referent, columns, found = "", "", list[str](), []
     parents: list[tuple[int, str]] = []
-    for part in parts(answer):
+    for part in parts(answer, has_documents):
         while layout and layout[-1][0] < part.start:
             at, block = layout.pop()
             line = answer[at : at + block.end - block.start].splitlines()[0]

@@ -18,6 +18,11 @@ MISSING: Any = object()
 _DEEPEST = 32
 _WORDS = re.compile(r"[^\W\d_]+(?:[ '-][^\W\d_]+)*|(?:\S+ ){3}.*", re.DOTALL)
 _LONGEST_UNORDERED = 60
+_JUDGEMENT = re.compile(
+    r"(?<!credit )(?<!home )(?<!away )\b(?:scores?|confidence|probability|likelihood|ratings?|sentiment|polarity"
+    r"|relevance|similarity|priority|urgency|severity|rank|risk|quality|grade|stars)(?: level| value|/\w+)?$",
+    re.IGNORECASE,
+)
 
 
 class Leaf(NamedTuple):
@@ -45,6 +50,12 @@ def value_claims(calls: Calls) -> tuple[Claim, ...]:
         Claim(_stated(leaf.pointer[1:] or tool, leaf.value), pointer=leaf.pointer, value=leaf.value, tool=tool or None)
         for tool, leaf in found
     )
+
+
+def is_judgement(pointer: str) -> bool:
+    """By its key, the value is the model's own assessment, and no fact that it was given or recalls."""
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", re.sub(r"/\d+", "", pointer))
+    return _JUDGEMENT.search(words) is not None
 
 
 def with_parents(pointer: str) -> list[str]:

@@ -39,6 +39,12 @@ def declines(answer: Answer, prompt: Prompt) -> bool:
     return kind_of(answer, prompt) in {"refusal", "clarification"}
 
 
+def partly_declines(text: str) -> bool:
+    """It opens by saying that it cannot tell, whatever it goes on to say."""
+    stances = (clause.stance for clause in clauses(without_markup(without_reasoning(text[:600]))))
+    return next((stance for stance in stances if stance != "courtesy"), None) == "cannot"
+
+
 def kind_of(answer: Answer, prompt: Prompt) -> Kind:
     if answer.refused:
         return "refusal"

@@ -1,7 +1,7 @@
 """Reading an answer into claims, and telling from its shape and from what was asked how it is to be judged."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, Self, TypeAlias
 
 from guard.core.answer import Answer
@@ -12,6 +12,7 @@ from guard.language.facts import with_facts
 from guard.language.fields import calls_of, value_claims
 from guard.language.figures import figures
 from guard.language.identifiers import identifiers, mentions
+from guard.language.kind import partly_declines
 from guard.language.prompt import Prompt
 from guard.language.purpose import is_surely_open
 from guard.language.result import is_derivation, wants_one_fact, wants_specific
@@ -37,6 +38,13 @@ _PHRASE_WORDS = 12
 _EXPLAINING_WORDS = 40
 _SHORT_REQUEST = 80
 _ASKS_WHETHER = re.compile(r"(?:is|are|was|were|do|does|did|can|will|has|have) (?!you\b)", re.IGNORECASE)
+_ANNOUNCES = re.compile(
+    r"(?:^(?:\w+(?: \w+)?[,!.—–-] ?)?(?:(?:now|first|next),? )?"
+    r"(?:\w+ing|on it|(?:one|just a|give me a) (?:moment|sec\w*))"
+    r"|(?:^(?:\w+(?: \w+)?[,!.—–-] ?)?|[,;] (?:so |and )?)(?:(?:now|first|next),? )?"
+    r"(?:I(?:['’]ll| will| need to|['’]m (?:going to|\w+ing)| am \w+ing)|let(?: me|['’]s)))\b(?!.*\bI['’]ve\b).*",
+    re.IGNORECASE,
+)
 _CONVERSES = re.compile(r"(?:^|[a-z,] )I\b|\b(?:[Yy]our?|[Ww]e)\b|^(?:Try|Start|Consider|Use)\b|[!?]$")
 
 
@@ -63,10 +71,13 @@ class Outline:
 
     @classmethod
     def of(cls, answer: Answer, prompt: Prompt) -> Self:
-        if calls := calls_of(answer):
+        calls = calls_of(answer)
+        if calls and not answer.tool_calls:
             return cls("structure", value_claims(calls))
-        sentences = with_facts(answer.text)
-        claiming = [part for part in sentences if part.claims]
+        sentences = with_facts(answer.text, bool(prompt.sources.documents))
+        # Beside a call, what the model is about to do is no claim.
+        said = (replace(part, text=_ANNOUNCES.sub("", part.text)) if calls else part for part in sentences)
+        claiming = [part for part in said if part.claims and part.text]
         claims = tuple(
             Claim(
                 part.text,
@@ -85,12 +96,16 @@ class Outline:
             if prompt.lacks(specifics(part.text))
         ]
         spans = tuple((part.start, part.end) for part in sentences)
+        if calls:
+            return cls("structure", (*value_claims(calls), *claims), spans, unread_from)
         new = tuple(own for own in identifiers(answer.text) if not mentions(prompt.told, own))
         return cls(_form(answer.text, prompt, claims), claims, spans, unread_from, tuple(named[:MAX_CLAIMS]), new)
 
 
 def _form(text: str, prompt: Prompt, claims: tuple[Claim, ...]) -> Form:
     specific, words = [claim for claim in claims if claim.specific], len(text.split())
+    if prompt.sources.documents and partly_declines(text):
+        return "open"  # The documents check what it says beside that, and samples that decline agree with it.
     if has_code(text) and not (prompt.purpose == "fact" and specific):
         return "open"
     if claims and yes_or_no(claims[0].text) and len(claims) <= _CHATTY_CLAIMS:

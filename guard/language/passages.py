@@ -16,7 +16,6 @@ _LONGEST_WORDS = 70
 _OVERLAP_WORDS = 15
 # Words that start alike for this many letters are taken as forms of one: "Arizona" and "Arizonans".
 _ROOT = 6
-_REACH = 10
 _SHORT_CLAIM = 6
 
 
@@ -47,12 +46,6 @@ class Passages:
     def closest(self, words: frozenset[str], most: int) -> Statement:
         """Up to `most` sentences that together hold the most of these words, rare ones first. Empty if none does."""
         return Statement(" ".join(self.statements[index].text for index in sorted(self._best(words, most))))
-
-    def around(self, claims: Iterable[frozenset[str]], most: int) -> "Passages":
-        """The stretches that speak to any of these claims. Somewhere in a long text, every word and number occurs."""
-        centres = {index for words in claims for index in self._best(words, most)}
-        near = {index for centre in centres for index in range(max(0, centre - _REACH), centre + _REACH + 1)}
-        return Passages(self.statements[index].text for index in sorted(near) if index < len(self.statements))
 
     def _best(self, words: frozenset[str], most: int) -> list[int]:
         chosen: list[int] = []

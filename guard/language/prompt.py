@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Self, TypeAlias
 
 from guard.core.answer import text_of
@@ -11,9 +11,10 @@ from guard.core.errors import InputError
 from guard.core.images import images_in, url_of
 from guard.core.lazy import lazy
 from guard.core.limits import MAX_CONTEXT_CHARS
-from guard.language.documents import documents, readable
 from guard.language.purpose import Purpose, purpose_of
 from guard.language.sentences import sentences
+from guard.language.sources.finding import Sources, sources_of
+from guard.language.tools import Toolbox, require_definitions
 from guard.language.words import content_words
 
 Messages: TypeAlias = str | Sequence[Mapping[str, Any]]
@@ -22,22 +23,30 @@ Context: TypeAlias = str | Sequence[str] | None
 # The judge reads the question before both answers. A longer one costs time and drowns their difference.
 _QUESTION_CHARS = 240
 _END_CHARS = 2_000
+_MEDIA = re.compile(r"image|file|audio|video|document|tool_result")
+_EXTRACTS = re.compile(
+    r"\b(?:extract|parse (?:this|these|the following|(?:it |the \w+ )?into)|pull out|transcribe)", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
 class Prompt:
     messages: tuple[Mapping[str, Any], ...]
-    given_context: str | None = None
+    given_context: tuple[str, ...] | None = None
+    tools: Toolbox = field(default_factory=Toolbox)
+    continues_stored: bool = False
+    """The provider holds earlier turns or a prompt, which may supply whatever the request lacks."""
 
     @classmethod
-    def of(cls, messages: Messages, context: Context = None) -> Self:
+    def of(cls, messages: Messages, context: Context = None, tools: Sequence[Mapping[str, Any]] | None = None) -> Self:
+        require_definitions(tools)
         turns = [{"role": "user", "content": messages}] if isinstance(messages, str) else messages
         if not isinstance(turns, Sequence) or not all(hasattr(turn, "get") for turn in turns):
             raise InputError("The prompt must be text, or a list of messages that each have a role and content.")
         passages = [context] if isinstance(context, str) else context
         if passages is not None and not (isinstance(passages, Sequence) and all(isinstance(p, str) for p in passages)):
             raise InputError("The context must be text, or a list of texts.")
-        return cls(tuple(turns), None if passages is None else "\n".join(map(readable, passages)))
+        return cls(tuple(turns), None if passages is None else tuple(passages), Toolbox.of(tools))
 
     @lazy
     def request(self) -> str:
@@ -73,7 +82,8 @@ class Prompt:
         """A short hash of the conversation's text and images."""
         texts = [text_of(message.get("content")) for message in self.messages]
         images = map(url_of, images_in(self.messages))
-        return hashlib.sha256(ascii([*texts, self.given_context, *images]).encode()).hexdigest()[:12]
+        context = None if self.given_context is None else "\n".join(self.given_context)
+        return hashlib.sha256(ascii([*texts, context, *images]).encode()).hexdigest()[:12]
 
     @lazy
     def shows_image(self) -> bool:
@@ -86,6 +96,19 @@ class Prompt:
         return bool(images_in(self.messages[max(answered, default=0) :]))
 
     @lazy
+    def is_partial(self) -> bool:
+        """The model was given more than the text that is here: stored turns, or an image, a file or a recording."""
+        parts = (part for own in self.messages if isinstance(content := own.get("content"), list) for part in content)
+        media = (part for part in parts if isinstance(part, Mapping) and _MEDIA.search(str(part.get("type"))))
+        return self.continues_stored or any(media)
+
+    @lazy
+    def asks_to_extract(self) -> bool:
+        """The instructions say to take values from a text."""
+        told = [text_of(own.get("content")) for own in self.messages if own.get("role") in {"system", "developer"}]
+        return any(_EXTRACTS.search(text[:_END_CHARS] + text[-_END_CHARS:]) for text in (*told, self.request))
+
+    @lazy
     def purpose(self) -> Purpose:
         return purpose_of(self.request)
 
@@ -95,13 +118,13 @@ class Prompt:
         return self.last_reply.endswith("?")
 
     @lazy
-    def context(self) -> str:
-        """The documents that the answer should rest on, as far as the limit."""
-        return self._whole_context[:MAX_CONTEXT_CHARS].strip()
+    def sources(self) -> Sources:
+        return sources_of(self.messages, self.given_context)
 
-    @property
-    def context_unread_from(self) -> int | None:
-        return MAX_CONTEXT_CHARS if len(self._whole_context) > MAX_CONTEXT_CHARS else None
+    @lazy
+    def context(self) -> str:
+        """The documents that the answer should rest on, one statement a line, as far as the limit."""
+        return "\n".join(passage.text for document in self.sources.documents for passage in document.passages)
 
     def lacks(self, words: frozenset[str]) -> bool:
         """Some of these words, in the form of `content_words`, are nowhere in what the model was told."""
@@ -113,13 +136,9 @@ class Prompt:
         return [text_of(content).strip() for content in turns[-2:]]
 
     @lazy
-    def _whole_context(self) -> str:
-        return documents(self.messages) if self.given_context is None else self.given_context
-
-    @lazy
     def told(self) -> str:
         """All the text that the model was given, as far back as the limit."""
-        texts = [self.given_context or "", *(text_of(message.get("content")) for message in self.messages)]
+        texts = [*(self.given_context or ()), *(text_of(message.get("content")) for message in self.messages)]
         return "\n\n".join(texts)[-MAX_CONTEXT_CHARS:]
 
     @lazy

@@ -11,12 +11,13 @@ from guard.language.words import MONTHS
 
 _MONTH = rf"(?:{'|'.join(f'{month[:3]}(?:{month[3:]})?' for month in MONTHS)})\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
+_CLOCK = r"\d\d?(?::\d\d)? ?[ap]\.?m\b|\d\d?:\d\d"
 _AMOUNT = (
     rf"[$€£¥₹]?\d{{1,15}}(?:[.,'’]\d{{1,9}}|\s\d{{3}}(?!\d)){{0,9}}(?:\s?(?:{'|'.join(MAGNITUDES)})\b)?"
     rf"(?:\s?°?(?:{'|'.join(map(re.escape, UNITS))})(?!\w))?"
 )
 _WRITTEN = re.compile(
-    rf"(?<![\w.,:/-])(?:(?:(?:{_DAY} (?:of )?)?{_MONTH} (?:{_DAY},? )?)\d{{4}}"
+    rf"(?<![\w.,:/-])(?:(?:(?:{_DAY} (?:of )?)?{_MONTH} (?:{_DAY},? )?)\d{{4}}|{_CLOCK}"
     rf"|(?:(?:{'|'.join(sorted(ROUGHLY))}) ?)?{_AMOUNT}(?:(?: ?[-–] ?| to ){_AMOUNT})?)(?!\w|[.,:/-]\d)",
     re.IGNORECASE,
 )

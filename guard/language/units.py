@@ -66,4 +66,5 @@ UNITS = {
 CURRENCY_SIGNS = frozenset("$€£¥₹")
 CURRENCIES = {name: UNITS[name] for name in (*CURRENCY_SIGNS, "usd", "eur", "gbp", "inr")} | {"rs": UNITS["inr"]}
 """The names that may stand before their amount."""
+MONEY = tuple({unit.dimension for unit in CURRENCIES.values()})
 DOSES = (UNITS["mcg"], UNITS["mg"], UNITS["ml"])

@@ -18,7 +18,7 @@ _loaded = threading.Event()
 def load_pretrained(auto_class: str, name: str, role: str) -> tuple[Any, Any]:
     """The tokenizer and model for a hub id or folder. The hub draws a progress bar on first download."""
     with _fetching(name, role) as (transformers, source):
-        device, dtype = _placement()
+        device, dtype = placement()
         model, report = getattr(transformers, auto_class).from_pretrained(source, dtype=dtype, output_loading_info=True)
         tokenizer = transformers.AutoTokenizer.from_pretrained(source)
     if report["missing_keys"]:
@@ -74,7 +74,7 @@ def _without_bar(factory: Any, args: Any, kwargs: dict[str, Any]) -> Any:
     return factory(*args, **{**kwargs, "disable": True})
 
 
-def _placement() -> tuple[str, Any]:
+def placement() -> tuple[str, Any]:
     import torch
 
     if torch.cuda.is_available():

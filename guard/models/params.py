@@ -54,8 +54,8 @@ def continues_stored(params: Mapping[str, Any]) -> bool:
     return "messages" not in params and any(map(params.get, keys))
 
 
-def tool_names(params: Mapping[str, Any]) -> tuple[str, ...]:
-    return tuple(str((_mapping(tool.get("function")) or tool).get("name")) for tool in _tools(params))
+def offered_tools(params: Mapping[str, Any]) -> object:
+    return params.get("tools") or params.get("functions")
 
 
 def _tools(params: Mapping[str, Any]) -> list[Mapping[str, Any]]:
@@ -101,6 +101,10 @@ def wants_structure(params: Mapping[str, Any]) -> bool:
     shape = params.get("response_format") or (text.get("format") if isinstance(text, Mapping) else None)
     if shape and not (isinstance(shape, Mapping) and shape.get("type") == "text"):
         return True
+    return forces_a_tool(params)
+
+
+def forces_a_tool(params: Mapping[str, Any]) -> bool:
     choice = params.get("tool_choice") or params.get("function_call")
     if isinstance(choice, Mapping):
         choice = _mapping(choice.get("allowed_tools", choice)).get("mode") or choice.get("type") or "required"

@@ -14,7 +14,7 @@ from guard.core.limits import MAX_EXTENDS, MAX_POLICY_BYTES
 from guard.policy.document import Document, Location, parse
 from guard.policy.schema import JudgeSettings, Panelist, Policy, Probe, Rule, Sampling, When
 
-PRESETS = ("balanced", "strict", "observe", "single-call")
+PRESETS = ("balanced", "strict", "observe", "single-call", "documents")
 PolicyLike: TypeAlias = str | os.PathLike[str] | Policy | Mapping[str, Any]
 
 _SECTIONS: dict[str, Any] = {
@@ -75,8 +75,9 @@ def _resolve(document: Document, folder: Path, children: tuple[str, ...]) -> Pol
     # Each file is checked alone first, so that a mistake is reported where it was made.
     own = _validated(document, document.data)
     data = own.model_dump(exclude_unset=True, exclude={"extends"})
-    if "nli" in own.judge.model_fields_set and (folder / own.judge.nli).is_dir():
-        data["judge"]["nli"] = str((folder / own.judge.nli).resolve())
+    for key in own.judge.model_fields_set & {"nli", "documents"}:
+        if (name := getattr(own.judge, key)) and (folder / name).is_dir():
+            data["judge"][key] = str((folder / name).resolve())
     if own.profile:
         data["profile"] = os.path.abspath(folder / os.path.expanduser(own.profile))
     if own.extends is not None:

@@ -27,6 +27,10 @@ Estimator: TypeAlias = Literal["graph_entropy", "kernel_entropy", "semantic_dens
 _AnyCase = BeforeValidator(_lower)
 _Share: TypeAlias = Annotated[float, Field(ge=0, le=1)]
 _Pointer: TypeAlias = Annotated[str, Field(pattern=r"^(/.*)?$")]
+_Patterns: TypeAlias = Annotated[
+    tuple[Annotated[str, Field(min_length=1, max_length=200)], ...],
+    BeforeValidator(_listed, json_schema_input_type=str | list[str]),
+]
 _Kinds: TypeAlias = Annotated[tuple[Kind, ...], Field(min_length=1), BeforeValidator(_listed), _one_or_more(Kind)]
 _Statuses: TypeAlias = Annotated[
     tuple[Status, ...], Field(min_length=1), BeforeValidator(_listed), _one_or_more(Status)
@@ -47,13 +51,19 @@ class When(Section):
     underspecified_above: _Share | None = None
     """How surely the request leaves something out: by the probe, or where none can run, by its words."""
     support_below: _Share | None = None
-    """The support from the context of the least supported sentence."""
+    """The support from the context of the least supported sentence or extracted value."""
+    main_support_below: _Share | None = None
+    """The support from the context of the sentence that answers the question, or the median over a long answer."""
     claim_below: _Share | None = None
     """The confidence of the least likely sentence, list item, row or identifier."""
     grounding_below: _Share | None = None
     """How much likelier the answer is with its image than with a blank one. Naming it turns that signal on."""
     field_below: Annotated[Mapping[_Pointer, _Share], Field(min_length=1)] | None = None
     """Confidence by JSON Pointer into a JSON answer or a tool call's arguments."""
+    invented: bool | None = None
+    """A tool call needs a value that nothing in the conversation supplies."""
+    tool: _Patterns | None = None
+    """The answer calls a tool whose name matches one of these patterns, such as refund_*."""
     kind: _Kinds | None = None
     """A reply that is not a claim matches only rules that name its kind."""
     status: _Statuses | None = None
@@ -128,6 +138,8 @@ class Sampling(Section):
     """Ask for a round's samples in one request, which saves prompt tokens. OpenAI and Azure are asked so anyway."""
     repeat_provider_tools: bool = False
     """Sample a request even if the provider runs tools for it, such as a web search."""
+    skip_tools: _Patterns = ()
+    """Draw no samples for a step that only calls tools whose names match, such as get_*. The other checks still run."""
 
 
 class JudgeSettings(Section):
@@ -139,6 +151,8 @@ class JudgeSettings(Section):
     """A chat model, by its LiteLLM name, to use in place of the NLI model."""
     api_base: str | None = None
     """Where to reach that chat model."""
+    documents: Annotated[str, Field(min_length=1)] | None = None
+    """A purpose-built checker's hub id or folder, to judge claims against documents."""
 
 
 class Probe(Section):

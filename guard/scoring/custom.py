@@ -32,7 +32,14 @@ def claim_confidence(confidence: Confidence, custom: Collection[ClaimScore], is_
 
 
 def all_scores(reports: Reports) -> Iterator[ClaimScore]:
-    for report in (reports.samples, reports.panel, reports.documents, reports.identifiers, *reports.custom.values()):
+    for report in (
+        reports.samples,
+        reports.panel,
+        reports.documents,
+        reports.identifiers,
+        reports.agent,
+        *reports.custom.values(),
+    ):
         yield from report.scores
 
 

@@ -7,7 +7,7 @@ from typing import Literal, Self, TypeAlias
 from guard.core.odds import logit, sigmoid
 from guard.core.verdict import Step
 from guard.scoring.reports import Reports
-from guard.scoring.steps import STEPS, Confidence, at_most, ceiling
+from guard.scoring.steps import STEPS, Confidence, at_most, overruling
 
 Sort: TypeAlias = Literal["facts", "open", "structure"]
 
@@ -23,6 +23,8 @@ class Estimate:
     form: Sort
     trace: tuple[Step, ...] = ()
     calibrated: bool = False
+    limit: Confidence = None
+    """The most that the documents and the conversation allow, whatever samples or a profile say."""
     bounds: tuple[float, float] | None = None
     """Where the samples that are left could plausibly take the confidence."""
 
@@ -51,13 +53,14 @@ class Estimate:
         return replace(self, bounds=(low, self.under_ceiling(high)))
 
     def under_ceiling(self, chance: float) -> float:
-        return at_most(chance, ceiling(self.signals.get("context_conflict", 0.0))) or 0.0
+        return at_most(chance, self.limit) or 0.0
 
 
 def shipped_estimate(reports: Reports) -> Estimate:
     """Before any profile."""
     form = reports.outline.form
     estimate = Estimate(reports.signals, reports.count, form if form == "open" or form == "structure" else "facts")
+    estimate = replace(estimate, limit=overruling(reports))
     for name, step in STEPS.items():
         estimate = estimate.moved(name, step(estimate.confidence, reports))
     return estimate

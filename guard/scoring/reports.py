@@ -3,6 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from guard.checks.agents.check import AgentReport
+from guard.checks.agents.choice import Choice
+from guard.checks.documents.check import DocumentsReport
 from guard.checks.hedges import HedgesReport
 from guard.checks.protocol import Report
 from guard.checks.samples.check import SamplesReport
@@ -15,8 +18,10 @@ class Reports:
     samples_wanted: bool
     """Samples were asked for, so having none is a loss and not the policy's choice."""
     hedges: HedgesReport = field(default_factory=HedgesReport)
-    documents: Report = field(default_factory=Report)
+    documents: DocumentsReport = field(default_factory=DocumentsReport)
     identifiers: Report = field(default_factory=Report)
+    agent: AgentReport = field(default_factory=AgentReport)
+    choice: Choice = field(default_factory=Choice)
     samples: SamplesReport = field(default_factory=SamplesReport)
     panel: SamplesReport = field(default_factory=SamplesReport)
     custom: Mapping[str, Report] = field(default_factory=dict)

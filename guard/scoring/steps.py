@@ -4,7 +4,7 @@ A step takes the confidence so far, which is None until something gives evidence
 `python -m benchmarks.ablation` measures what each is worth, and tests/scoring/test_steps.py says what each is for.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from statistics import fmean
 from typing import TypeAlias
 
@@ -12,14 +12,14 @@ from guard.checks.documents.check import NOTABLE_CONFLICT, WELL_SUPPORTED
 from guard.checks.samples.check import SamplesReport
 from guard.checks.samples.claims import SUSPECT, UNSETTLED
 from guard.checks.samples.weights import shipped_blends
-from guard.core.claim import ClaimScore
+from guard.core.claim import Claim, ClaimScore
 from guard.core.odds import logit, sigmoid
 from guard.language.outline import BY_SENTENCE
 from guard.scoring.reports import Reports
 
 Confidence: TypeAlias = float | None
 
-_UNSUPPORTED = 1 / 3
+_UNSUPPORTED, _LIKELIER = 1 / 3, 0.5
 # Under `balanced`, the first is left alone and the second gets a caveat.
 _UNDISPUTED, _WRONG_SORT = 0.6, 0.45
 
@@ -91,6 +91,18 @@ def same_point(confidence: Confidence, reports: Reports) -> Confidence:
     return max(confidence, _UNDISPUTED)
 
 
+def borne_out(confidence: Confidence, reports: Reports) -> Confidence:
+    """Nor is an answer in doubt for that, when the documents confirm it and the samples dispute none of it."""
+    found = reports.documents
+    if confidence is None or found.signals.get("main_support", 0) < _LIKELIER:
+        return confidence
+    against = any(score.standing == "disputed" for score in reports.samples.scores)
+    if against or not reports.samples.count or reports.samples.signals["refusal_rate"] > 0.5:
+        return confidence
+    covers = reports.outline.form != "structure" or len(found.scores) == len(reports.outline.claims)
+    return max(confidence, _UNDISPUTED) if covers else confidence
+
+
 def doubtful_claim(confidence: Confidence, reports: Reports) -> Confidence:
     """One claim that is disputed, or looks invented, keeps the whole from being sure. The rest may well be sound."""
     return _despite_doubts(confidence, [*reports.samples.scores, *reports.identifiers.scores], reports)
@@ -115,7 +127,32 @@ def panel(confidence: Confidence, reports: Reports) -> Confidence:
 
 def documents(confidence: Confidence, reports: Reports) -> Confidence:
     """Documents that say otherwise overrule samples that share the misreading."""
-    return at_most(confidence, ceiling(reports.documents.signals.get("context_conflict", 0.0)))
+    return at_most(confidence, ceiling(reports.documents.signals))
+
+
+def unsupported(confidence: Confidence, reports: Reports) -> Confidence:
+    """A claim that the documents plainly lack is marked. Nothing can be marked in JSON, so there it sinks the whole."""
+    if not unsupported_claims(reports):
+        return confidence
+    return at_most(confidence, SUSPECT if reports.outline.form == "structure" else UNSETTLED)
+
+
+def choice(confidence: Confidence, reports: Reports) -> Confidence:
+    """Samples that take another step count against a call, and against an answer given in place of one."""
+    if not reports.choice.other:
+        return confidence
+    if reports.choice.is_a_call:
+        return at_most(confidence, reports.choice.chance)
+    # A model may look up what it knows well enough, or check once more what a result already shows.
+    shown = reports.documents.signals.get("main_support", 1.0 if reports.documents.scores else 0.0) >= WELL_SUPPORTED
+    guessed = not shown and reports.choice.chance < SUSPECT and any(claim.specific for claim in reports.outline.claims)
+    return at_most(confidence, UNSETTLED) if guessed else confidence
+
+
+def conversation(confidence: Confidence, reports: Reports) -> Confidence:
+    """A value that nobody gave, a call that its tool cannot take, or a false report of an action sinks the step."""
+    doubt = min((score.confidence for score in reports.agent.scores if score.confidence is not None), default=None)
+    return confidence if confidence is None and (doubt or 0) >= 0.5 else at_most(confidence, doubt)
 
 
 STEPS: dict[str, Callable[[Confidence, Reports], Confidence]] = {
@@ -131,15 +168,45 @@ STEPS: dict[str, Callable[[Confidence, Reports], Confidence]] = {
         unmatched,
         unanimous,
         same_point,
+        borne_out,
         doubtful_claim,
         panel,
         documents,
+        unsupported,
+        choice,
+        conversation,
     )
 }
 
 
-def ceiling(context_conflict: float) -> Confidence:
-    return 1 - context_conflict if context_conflict > NOTABLE_CONFLICT else None
+OVERRULING = (documents, unsupported, choice, conversation)
+"""The steps whose evidence against an answer holds whatever the samples' wording, a profile or the judge's fate."""
+
+
+def overruling(reports: Reports) -> Confidence:
+    return min((own for step in OVERRULING if (own := step(None, reports)) is not None), default=None)
+
+
+def ceiling(signals: Mapping[str, float]) -> Confidence:
+    """A conflict that is beside the answer's main point is marked where it stands."""
+    if (conflict := signals.get("context_conflict", 0.0)) <= NOTABLE_CONFLICT:
+        return None
+    return UNSETTLED if signals.get("main_support", 0.0) >= WELL_SUPPORTED else min(1 - conflict, UNSETTLED)
+
+
+def unsupported_claims(reports: Reports) -> set[Claim]:
+    """Those that cite the wrong document, and those that the documents plainly lack.
+
+    Samples that repeat a claim make it general knowledge, unless it brings a name or figure into an answer that
+    otherwise follows the documents. With no samples, only such a claim counts.
+    """
+    found, standings = reports.documents, {score.claim: score.standing for score in reports.samples.scores}
+    done = {score.claim for score in reports.agent.scores if score.standing == "confirmed"}
+    return set(found.miscited) | {
+        claim
+        for claim in found.suspects - done
+        if claim.specific or claim.pointer or (reports.samples.count and standings.get(claim) != "confirmed")
+    }
 
 
 def at_most(confidence: Confidence, limit: Confidence) -> Confidence:
@@ -156,7 +223,10 @@ def _by_count(confidence: Confidence, report: SamplesReport) -> Confidence:
 
 
 def _despite_doubts(confidence: Confidence, scores: Sequence[ClaimScore], reports: Reports) -> Confidence:
-    own = (score for score in scores if score.claim.identifier or reports.outline.judged_by_sentence)
+    # What the documents say needs no sample to repeat it.
+    supported = {score.claim for score in reports.documents.scores if score.standing == "confirmed"}
+    open_ = (score for score in scores if score.standing == "disputed" or score.claim not in supported)
+    own = (score for score in open_ if score.claim.identifier or reports.outline.judged_by_sentence)
     return at_most(confidence, UNSETTLED) if any((score.confidence or 0) <= SUSPECT for score in own) else confidence
 
 

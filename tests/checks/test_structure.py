@@ -70,13 +70,10 @@ def test_reworded_queries_and_free_text_do_not_stop_an_agent(guard):
     assert guard.score(REQUEST, call(**PAYMENT), memos).rule == "confident"
 
 
-def test_a_sample_that_takes_another_step_first_is_no_evidence_either_way(guard):
+def test_a_sample_that_takes_another_step_counts_against_the_call_and_not_against_its_values(guard):
     alone = guard.score(REQUEST, call(**PAYMENT), [call(**PAYMENT)] * 3)
     mixed = guard.score(REQUEST, call(**PAYMENT), [call(**PAYMENT)] * 3 + [call("get_balance"), "One moment."] * 3)
-    assert (mixed.fields, mixed.confidence) == (alone.fields, alone.confidence)
-    assert (alone.status, mixed.status) == ("ok", "degraded")
-    none = guard.score(REQUEST, call(**PAYMENT), [call("get_balance")] * 3)
-    assert (none.action, none.status, none.confidence, none.fields) == ("forward", "unassessed", None, {})
+    assert (mixed.fields, mixed.action, alone.action) == (alone.fields, "abstain", "forward")
 
 
 def test_samples_that_ask_first_count_against_a_call(guard):

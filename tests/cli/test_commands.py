@@ -112,3 +112,16 @@ def test_bad_input_gets_one_line_and_a_non_zero_exit(run, tmp_path, args, cause)
         code, out, err = run(*(arg.replace("CLOSED", f"http://127.0.0.1:{deaf.getsockname()[1]}/v1") for arg in args))
     assert (code, out, err.count("\n")) == (1, "", 1)
     assert cause in err
+
+
+def test_ask_answers_from_files_and_shows_each_claims_passage(run, provider, tmp_path):
+    (tmp_path / "plans.csv").write_bytes("\ufeffPlan;Price;Seats\r\nSolo;$12;1\r\nTeam;$49;15\r\n".encode())
+    provider.script = lambda request: "The Team plan costs $49. A courier from Dunmarrow brings it in 3 days."
+    asked = ("ask", "How much is Team?", "--model", "openai/x", "--api-base", provider.url, "--policy", "documents")
+    code, out, _ = run(*asked, "--context", "plans.csv")
+    assert (code, "plans.csv:3 Team;$49;15" in out, "3 days. [unverified]" in out) == (0, True, True)
+    assert "Team;$49;15" in provider.requests[0].body["messages"][0]["content"]
+    (tmp_path / "wide.txt").write_bytes("Team costs $49.".encode("utf-16"))
+    for name, cause in (("none.txt", "Cannot read"), ("wide.txt", "not UTF-8")):
+        code, _, err = run(*asked, "--context", name)
+        assert (code != 0, cause in err, len(provider.requests)) == (True, True, 1)

@@ -134,3 +134,26 @@ def test_waiting_requests_share_one_batch_and_each_gets_its_own_result_or_its_de
         model.go.set()
         assert [read.result()[0].entails for read in reads] == [0, 0.1, 0.2, 0.3, 0.3]
     assert [sorted(batch) for batch in model.batches] == [["0"], ["1", "2", "3"]]
+
+
+def test_the_adapter_makes_a_second_judge_that_shares_what_it_leaves_alone():
+    plain = NliJudge(JUDGE).load()
+    pair = plain.encode(Pair("", "status: in transit; carrier: Parcelo.", "Your order is on its way with Parcelo."))
+    before, adapted = plain.run([pair]), plain.adapted()
+    assert plain.run([pair]) == before != adapted.run([pair])
+    ours, theirs = ({own.data_ptr() for own in one._model.parameters()} for one in (plain, adapted))
+    assert plain._model.get_input_embeddings().weight.data_ptr() in ours & theirs
+
+
+@pytest.mark.parametrize("supports", [True, False])
+def test_a_checker_with_two_unnamed_labels_judges_the_documents(tmp_path, stock, supports):
+    config = stock[1].config.to_dict() | {"num_hidden_layers": 1, "hidden_size": 12, "pooler_hidden_size": 12}
+    config |= {"intermediate_size": 12, "id2label": {0: "0", 1: "1"}, "label2id": None, "embedding_size": 12}
+    checker = AutoModelForSequenceClassification.from_config(type(stock[1].config).from_dict(config))
+    checker.classifier.bias.data = torch.tensor([0.0, 9.0 if supports else -9.0])
+    checker.save_pretrained(tmp_path)
+    stock[0].save_pretrained(tmp_path)
+    guard = Guard({"extends": "documents", "judge": {"documents": str(tmp_path)}})
+    verdict = guard.score(QUESTION, "Tom bought a car that is red.", context="Tom went out and bought a red car.")
+    assert verdict.action == ("forward" if supports else "abstain")
+    assert not NliJudge(str(tmp_path), "checker").load().takes_adapter

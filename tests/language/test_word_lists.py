@@ -1,5 +1,6 @@
 """What each pattern and list of English words is for: a case that is read rightly with it, and wrongly without."""
 
+import json
 import re
 from functools import partial
 
@@ -7,16 +8,23 @@ import pytest
 
 from benchmarks.parts import without, word_lists
 from guard import Answer, Entailment, Guard
+from guard.checks.agents.history import outcome_of
+from guard.checks.agents.ledger import Ledger
+from guard.checks.documents.features import features_of
+from guard.checks.documents.library import Library
+from guard.checks.documents.queries import queries
+from guard.checks.documents.values import is_extracted
 from guard.checks.samples.facts import SampleText, Wanted
 from guard.checks.vagueness.gaps import gaps
 from guard.checks.vagueness.readings import readings_in
 from guard.checks.vagueness.request import Request
 from guard.checks.vagueness.score import vagueness
-from guard.core.claim import Fact
+from guard.core.claim import Claim, Fact
 from guard.engine.rounds import rounds
 from guard.judges.wording import same_by_wording
+from guard.language.arithmetic import working_for
+from guard.language.citations import cited_names, cited_numbers, references_start
 from guard.language.claims import parts, yes_or_no
-from guard.language.documents import documents
 from guard.language.facts import with_facts
 from guard.language.figures import figures
 from guard.language.gist import gist
@@ -61,7 +69,52 @@ def restate(text, like):
 
 
 def context(role, text):
-    return documents([{"role": role, "content": text}])
+    return Prompt.of([{"role": role, "content": text}]).context
+
+
+def invented(request, key, value, description=""):
+    tools = [{"name": "act", "parameters": {"properties": {key: {"description": description}}}}]
+    return GUARD.score(request, {"tool_calls": [{"name": "act", "args": {key: value}}]}, tools=tools).invented
+
+
+def report(sentence, request="Send it."):
+    return Ledger(Prompt.of(request, tools=[{"name": "send_email"}])).finding(sentence)
+
+
+def agree(key, *values):
+    ours, theirs = (json.dumps({key: value}) for value in values)
+    contradicting = Guard(judge=lambda pairs, meter: [Entailment(0, 1)] * len(pairs))
+    return contradicting.score("Go on.", ours, [theirs]).signals["agreement"] == 1
+
+
+def beside_a_call(text):
+    outline = Outline.of(Answer(text=text, tool_calls=[{"name": "look"}]), Prompt.of("Look."))
+    return [claim.text for claim in outline.claims if claim.pointer is None]
+
+
+def works_out(figure, given, wording):
+    return working_for(figures(figure)[0], figures(given), [], wording) is not None
+
+
+def remarks(text):
+    return [remark.text for remark in Prompt.of(text).sources.remarks]
+
+
+def titles(text):
+    return [(document.name, document.title) for document in Prompt.of("?", text).sources.documents]
+
+
+def headings(text):
+    return [passage.heading for passage in Prompt.of("?", text).sources.documents[0].passages]
+
+
+def last_pair(answer, text):
+    prompt = Prompt.of("Tell me.", text)
+    return queries(Outline.of(Answer(text=answer), prompt).claims, prompt, Library(prompt.sources))[-1].pair
+
+
+def extracted(pointer, value):
+    return is_extracted(Claim("", pointer=pointer, value=value))
 
 
 def cues(request):
@@ -90,13 +143,11 @@ def agreement(key, value, other):
     return GUARD.score("Go ahead.", calls[0], calls[1:]).signals["agreement"]
 
 
-def standing(answer, documents):
-    contradicting = Guard("single-call", judge=lambda pairs, meter: [Entailment(0, 1)] * len(pairs))
-    return contradicting.score("Can I return it?", answer, context=documents).spans[0].standing
-
-
-def is_supported(answer, documents):
-    return GUARD.score("When does it open?", answer, context=documents).spans[0].support > 0.6
+def feature(name, answer, text):
+    prompt = Prompt.of("Tell me.", text)
+    library = Library(prompt.sources)
+    found = queries(Outline.of(Answer(text=answer), prompt).claims, prompt, library)
+    return features_of(found, [Entailment(0, 0)], prompt, library)[0][name]
 
 
 def markers(answer):
@@ -142,11 +193,11 @@ def case(purpose, reader, *arguments, gives):
 # fmt: off
 CASES = {
     "checks.documents.features._NEGATIONS": case(
-        "A sentence that drops the document's 'not' conflicts with it",
-        standing, "Gift cards are refundable.", "Gift cards are not refundable.", gives="disputed"),
+        "A sentence that drops the document's 'not' is seen to",
+        feature, "flipped", "Gift cards are refundable.", "Gift cards are not refundable.", gives=1),
     "checks.documents.features._CONNECTIVES": case(
         "Words that only frame a report are not missing from the documents",
-        is_supported, "Moreover, however, the shop typically opens at nine.", "The shop opens at nine.", gives=True),
+        feature, "lacking", "Moreover, the shop typically opens at nine.", "The shop opens at nine.", gives=0),
     "checks.samples.answer_type._WANTS_A_THING": case(
         "Only an open question has a premise to reject", signal, "denial", "Which gate is open?", "None", gives=1),
     "checks.samples.answer_type._DENIALS": case(
@@ -212,20 +263,103 @@ CASES = {
         "Two yeses agree, whatever follows", same, "Yes.", "Yes, mostly at night.", "Do owls hunt?", gives=True),
     "language.claims._UNFENCED_CODE": case("Code is no sentence", claims, "return total(a);", gives=[]),
     "language.claims._YES_OR_NO": case("A verdict may follow a word", yes_or_no, "Botanically, yes.", gives="yes"),
-    "language.claims._CITATION": case(
-        "A passage's number is no figure", claims, "According to passage 2, it rained", gives=["it rained"]),
+    "language.citations._FRAMING": case(
+        "Naming the text claims nothing", claims, "According to the passage, it rained", gives=["it rained"]),
+    "language.claims._FOOTNOTE": case(
+        "A footnote names a source", lambda text: [own.claims for own in parts(text, True)], "[^1]: Annual report",
+        gives=[False]),
     "language.claims._FILLER": case("A lead-in claims nothing", claims, "Here is what I found.", gives=[]),
     "language.dates._DATE": case("A finer date is the same fact", same, "January 1813", "1813", gives=True),
-    "language.documents._LABEL": case(
-        "A label makes a document of any text", context, "user", "Context: It opens at 9.", gives="It opens at 9."),
-    "language.documents._LABEL_END": case(
+    "language.sources.sections._TAG": case(
+        "A tag makes a document of any text", context, "user", "<kb>It opens at 9.</kb>", gives="It opens at 9."),
+    "language.sources.sections._HEADING": case(
+        "So does a label", context, "user", "Notes: It opens at 9.", gives="It opens at 9."),
+    "language.sources.sections._MENTION": case(
+        "Also within a line", context, "user", "Shorten this text: It opens at 9.", gives="It opens at 9."),
+    "language.sources.sections._INTRODUCTION": case(
+        "Or a sentence", context, "user", "Use the following context.\nIt opens at 9.", gives="It opens at 9."),
+    "language.sources.finding._SEARCHES": case(
+        "The model's own query is no evidence",
+        lambda: Prompt.of([{"tool_calls": [{"name": "search", "args": {"q": "5%"}}]}]).sources.remarks, gives=()),
+    "language.sources.reading._INLINE": case(
+        "Bold type parts no sentence", context, "tool", "It is <b>red</b> now.", gives="It is red now."),
+    "language.sources.reading._HTML": case(
+        "A layout's tag is no key", context, "tool", "<div>It is red.</div>", gives="It is red."),
+    "language.citations._BY_NAME": case("A title may be cited", cited_names, "Red (see: Hues).", gives=["Hues"]),
+    "language.citations._REFERENCES": case("Sources may be listed", references_start, "Red.\nSources:\nA", gives=5),
+    "language.arithmetic._TOTALS": case("A total may be round", works_out, "$50", "$40, $10", "in total", gives=True),
+    "language.arithmetic._LOWERS": case("A word says to subtract", works_out, "$105", "$120, $15", "less", gives=True),
+    "language.arithmetic._DISCOUNTS": case("A discount lowers", works_out, "$105", "$84, 25%", "off", gives=False),
+    "language.arithmetic._RAISES": case("A tax beside it may", works_out, "$105", "$84, 25%", "off, tax", gives=True),
+    "language.arithmetic._BY_THE_YEAR": case(
+        "A year has twelve months", works_out, "$240", "$20", "a month, a year", gives=True),
+    "language.sources.sections._LABEL_END": case(
         "The task is no part of it",
         context, "user", "Context: It opens at 9.\nTask: Give 3 times.", gives="It opens at 9."),
-    "language.documents._OFFERED_FOR_CHECKING": case(
+    "language.sources.finding._OFFERED_FOR_CHECKING": case(
         "What is to be checked is no evidence", context, "user", "Fact-check this text: Rome is in Peru.", gives=""),
-    "language.documents._ADDRESSES_THE_MODEL": case(
+    "language.sources.sections._ADDRESSES_THE_MODEL": case(
         "Nor are instructions",
         context, "system", "You are a helpful assistant of a small shop. Always be kind and brief.", gives=""),
+    "language.sources.sections.HEARSAY": case(
+        "Nor is what the user has heard", remarks, "I heard it is free. I am 12.", gives=["I am 12."]),
+    "language.sources.records._IDENTIFYING": case(
+        "What lies within a record says whose it is",
+        headings, '[{"name": "Bo", "fee": {"x": 1}}, 2]', gives=["", "", "Bo fee"]),
+    "language.sources.splitting._OPENING_TAG": case(
+        "A tag opens a document", titles, '<doc id="7">It is red.</doc>', gives=[("7", "")]),
+    "language.sources.splitting._TITLE_TAG": case(
+        "One within it gives its title", titles, '<doc id="7"><title>Hues</title>Red.</doc>', gives=[("7", "Hues")]),
+    "language.citations._NUMBERED": case(
+        "A citation may name several", cited_numbers, "It is red [1-3] (Source 7).", gives=["1", "2", "3", "7"]),
+    "language.fields._JUDGEMENT": case("A score is no figure of the source", extracted, "/score", 0.9, gives=False),
+    "checks.documents.values._NAME": case("A full name is", extracted, "/vendor", "Orm and Sons", gives=True),
+    "checks.documents.queries._REFERS_BACK": case(
+        "A pronoun takes its name along",
+        lambda: last_pair("The Team plan is dear. It has room for 5 people, who all share it.", "Team: 5")[2][:8],
+        gives="The Team"),
+    "checks.documents.queries._DATE": case(
+        "A date has a weekday",
+        lambda: last_pair("It comes on Saturday.", '{"due": "2026-03-14"}').premise.endswith("is a Saturday."),
+        gives=True),
+    "checks.agents.history._SUCCEEDS": case("A flag tells of failure", outcome_of, '{"ok": false}', gives="failed"),
+    "checks.agents.history._STATES": case("So does a status", outcome_of, '{"state": "declined"}', gives="failed"),
+    "checks.agents.history._ERRORS": case("Or an error", outcome_of, '{"isError": true}', gives="failed"),
+    "checks.agents.history._WRAPPERS": case("Also deeper", outcome_of, '{"data": {"ok": false}}', gives="failed"),
+    "checks.agents.history._REFUSES": case("Or in words", outcome_of, "Couldn't do it", gives="failed"),
+    "checks.agents.ledger._ASKS_FOR_TEXT": case(
+        "A translation reports nothing", report, "I sent it.", "Translate: Lo envié.", gives=None),
+    "checks.agents.moments._COUNTS_ON": case(
+        "A date may be counted on", invented, "Come next week.", "day", "2026-03-16", gives=()),
+    "checks.samples.structure._PATH": case(
+        "Another file is no dispute",
+        lambda: GUARD.score("Look.", {"tool_calls": [{"name": "read", "args": {"path": "a"}}]},
+                            [{"tool_calls": [{"name": "read", "args": {"path": "b"}}]}]).signals["agreement"], gives=1),
+    "checks.agents.origins._ONE_OF": case("An hour is 60 minutes", invented, "Wait an hour.", "delay", 60, gives=()),
+    "checks.agents.provenance._STANDS_IN": case(
+        "A placeholder has no origin", invented, "Ask the guest.", "name", "<guest name>", gives=("/name",)),
+    "checks.agents.provenance._EXAMPLES": case(
+        "Nor has an example", invented, "Find it.", "city", "Leeds", "A city, such as 'Leeds'", gives=("/city",)),
+    "checks.agents.reports._BY_THE_MODEL": case("An action is reported", report, "I've sent it.", gives="not called"),
+    "checks.agents.reports._JOINED": case("Also a second", report, "I looked and sent it.", gives="not called"),
+    "checks.agents.reports._AS_A_STATE": case("Also as a state", report, "It has been sent.", gives="not called"),
+    "checks.agents.reports._ALL_DONE": case("Also with no verb", report, "All done!", gives="not called"),
+    "checks.agents.reports._SUPPOSING": case("A plan is no report", report, "Once I've sent it, wait.", gives=None),
+    "checks.agents.ledger._IN_THE_REPLY": case(
+        "Nor is the reply's own text", report, "I've added it to your draft below.", gives=None),
+    "checks.agents.reports._NEWS": case("A state is one if it is new", report, "It is now sent.", gives="not called"),
+    "checks.samples.values._SELECT": case(
+        "A query can be put many ways", agree, "sql", "SELECT a FROM t", "select t.a from t", gives=True),
+    "checks.samples.values._CODE": case(
+        "So can a program", agree, "content", "def f(a):\n  return a + 1", "def f(a):\n  return 2 + a - 1", gives=True),
+    "checks.samples.values._MEASURE": case("A conversion is rounded", agree, "weight_kg", 22.7, 22.68, gives=True),
+    "language.outline._ANNOUNCES": case(
+        "What a model is about to do is no claim", beside_a_call, "Checking it now.", gives=[]),
+    "language.prompt._MEDIA": case(
+        "A file may supply any value",
+        lambda: Prompt.of([{"role": "user", "content": [{"type": "input_file"}]}]).is_partial, gives=True),
+    "language.prompt._EXTRACTS": case(
+        "Extracted values have a source", lambda: Prompt.of("Parse this: a").asks_to_extract, gives=True),
     "language.figures._BEFORE_UNIT": case(
         "A unit may follow 'degrees'", units, "40 degrees Celsius", gives=["temperature"]),
     "language.figures._IN_FIGURES": case(

@@ -103,6 +103,30 @@ def documents_catch_a_misreading_that_the_samples_share():
     return rule("How long do I have?", misread, [misread] * 3, context=RETURNS) == "disputed"
 
 
+@shows("borne_out")
+def an_answer_that_the_documents_confirm_needs_no_sample_to_put_it_alike():
+    samples = ["Send it back in the first month.", "About four weeks."] * 2
+    return rule("How long do I have?", RETURNS, samples, context=RETURNS, judge=judging(0.3, 0.3)) == "confident"
+
+
+@shows("unsupported")
+def an_addition_to_the_documents_keeps_the_whole_from_being_sure():
+    answer = f"{RETURNS} A courier from Dunmarrow collects them."
+    return confidence("How do returns work?", answer, [answer] * 3, context=RETURNS) < 0.5
+
+
+@shows("choice")
+def an_action_that_no_sample_takes_is_withheld():
+    refund, look = ({"tool_calls": [{"name": name, "args": {"id": "B-4"}}]} for name in ("refund", "get_order"))
+    return rule("Where is B-4?", refund, [look] * 4) == "disputed"
+
+
+@shows("conversation")
+def samples_that_all_guess_the_same_id_do_not_vouch_for_it():
+    refund = {"tool_calls": [{"name": "refund", "args": {"id": "ORD-12345"}}]}
+    return confidence("Refund my last order.", refund, [refund] * 4) < 0.3
+
+
 @shows("same_point")
 def a_finer_date_and_a_further_remark_do_not_put_the_answer_in_doubt():
     answer = "It was opened in January 1887, though Fowler had drawn it much earlier under the name Grey Span."

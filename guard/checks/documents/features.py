@@ -1,31 +1,34 @@
-"""Setting each sentence of an answer against the documents that it should rest on."""
+"""What the judge and the wording say of a claim and its passages, as figures for the fitted models."""
 
 import math
 from collections.abc import Sequence
-from decimal import Decimal
 
-from guard.core.claim import Claim
-from guard.core.linear import with_passage_means
-from guard.judges.cascade import Cascade
+from guard.checks.documents.library import Library, root
+from guard.checks.documents.queries import Query, follows
+from guard.core.odds import logit
 from guard.judges.metered import MeteredJudge
-from guard.judges.protocol import Entailment, entailment_share, surprisal
+from guard.judges.protocol import Entailment
 from guard.language.claims import yes_or_no
 from guard.language.dates import has_finer_date
-from guard.language.figures import Figure, figures, unmatched
 from guard.language.passages import Passages, covered, initials, replacement, word_pairs
 from guard.language.prompt import Prompt
-from guard.language.restating import restated
-from guard.language.sentences import sentences
+from guard.language.sources.records import NOTHING_FOUND
 from guard.language.statement import Statement
 from guard.language.units import UNITS
 from guard.language.words import content_words, specifics
 
-_PREMISE_SENTENCES = 3
-_FRAGMENT_WORDS = 4
-# Below this share of its words, the documents do not speak to a sentence, and the judge would only guess.
-_RELATED = 0.25
+Features = dict[str, float]
+
+# With less of its words than this in the passages, a long sentence is about something else, and is not worth judging.
+_RELATED, _LONG = 0.15, 7
+_UNRELATED = Entailment(0.02, 0.0)
+_VERBATIM = Entailment(0.99, 0.0)
+# No judge is surer than this, in log-odds, though some answer 0 or 1.
+_SUREST = 4.5
 _HALF = 0.5
-_VERBATIM = 0.75
+# About two telling words.
+_CLEAR_LEAD = 3.0
+_USUAL_CLAIMS = 8
 _NEGATIONS = content_words("not no never none nor neither")
 # Words with which any answer frames what it reports.
 _CONNECTIVES = content_words(
@@ -36,79 +39,111 @@ _CONNECTIVES = content_words(
 )
 
 
-def against_context(claims: Sequence[Claim], prompt: Prompt, judge: MeteredJudge) -> dict[Claim, dict[str, float]]:
-    """Each claim's features for the fitted models. The judge reads one pair a claim, however long the context."""
-    documents = Passages(sentence.text for sentence in sentences(prompt.context))
-    # A bare yes or no has no words to look for, and a bare "1932" means something only after its question.
-    claims = [claim for claim in claims if content_words(claim.text) - {"yes", "no"}]
-    fragment = len(claims) == 1 and len(claims[0].text.split()) <= _FRAGMENT_WORDS
-    statements = [Statement(f"{prompt.question} {claim.text}" if fragment else claim.text) for claim in claims]
-    pairs = [(documents.closest(claim.words, _PREMISE_SENTENCES), claim) for claim in statements]
-    related = [
-        (premise, claim) for premise, claim in pairs if premise.text and covered(claim.words, premise.words) >= _RELATED
-    ]
-    read = Cascade("", judge).entailments([(restated(premise, claim), claim) for premise, claim in related])
-    judged = dict(zip(related, read, strict=True))
+def judged(found: Sequence[Query], judge: MeteredJudge) -> list[Entailment]:
+    """The judge reads one pair a query, however long the context, and none that the wording settles."""
+    settled = list(map(_by_wording, found))
+    read = iter(judge([query.pair for query, own in zip(found, settled, strict=True) if own is None]))
+    return [own or next(read) for own in settled]
+
+
+def _by_wording(query: Query) -> Entailment | None:
+    stands_alone = query.own.is_sentence and query.hypothesis == query.own.text
+    if stands_alone and any(entry.document and entry.statement.key == query.own.key for entry in query.entries[:1]):
+        return _VERBATIM
+    roots = frozenset(map(root, query.own.words))
+    unrelated = len(roots) >= _LONG and covered(roots, frozenset(map(root, query.premise.words))) < _RELATED
+    return _UNRELATED if unrelated and NOTHING_FOUND not in query.premise.text else None
+
+
+def features_of(
+    found: Sequence[Query], results: Sequence[Entailment], prompt: Prompt, library: Library
+) -> list[Features]:
+    # Somewhere in a long text, every word and number occurs, so only the stretches that were drawn on count.
+    near = library.around([entry for query in found for entry in query.entries])
+    known = Passages(f"{entry.passage.heading} {entry.passage.text}" for entry in near)
+    terms = frozenset[str]().union(*(entry.terms for entry in near))
     asked = content_words(prompt.question)
-    documents = documents.around((claim.words for claim in statements), _PREMISE_SENTENCES)
-    found = [_features(*pair, judged.get(pair), documents, asked) for pair in pairs]
-    total = {"passage_lacking_total": math.log1p(sum(math.expm1(own["lacking_count"]) for own in found))}
-    return {claim: own | total for claim, own in zip(claims, with_passage_means(found), strict=True)}
+    each = [
+        _features(query, result, known, terms, asked) | {"misplaced": _misplaced(query, asked, library)}
+        for query, result in zip(found, results, strict=True)
+    ]
+    # A model that invents in one sentence tends to in others. Sound neighbours count for nothing.
+    doubts = [(1 - result.entails) ** 2 for result in results]
+    lacking = [math.expm1(own["lacking_count"]) for own in each]
+    # Each sentence is another chance of a false alarm, so a brief answer can be held to a stricter standard.
+    brevity = {"brevity": math.log(max(1.0, _USUAL_CLAIMS / len(found)))}
+    return [
+        own
+        | brevity
+        | {"others_doubted": math.log1p(sum(doubts) - doubt), "others_lacking": math.log1p(sum(lacking) - count)}
+        for own, doubt, count in zip(each, doubts, lacking, strict=True)
+    ]
+
+
+def _misplaced(query: Query, asked: frozenset[str], library: Library) -> float:
+    """How much better the claim's words fit a passage with another figure of the kind than one with its own figure."""
+    own = [figure for figure in query.own.figures if figure not in query.worked_out]
+    weights = {root(word): library.weight(root(word)) / 2 for word in asked}
+    weights |= {term: library.weight(term) for term in query.terms}
+    weights = {term: weight for term, weight in weights.items() if term.isalpha()}
+    entries = [entry for entry in query.entries if entry.document]
+    fit = {entry: sum(weights[term] for term in entry.terms & weights.keys()) for entry in entries}
+    stating = {figure: [entry for entry in entries if follows(figure, entry.statement.figures)] for figure in own}
+    unused = [entry for entry in entries if not any(entry in holders for holders in stating.values())]
+    leads = [
+        fit[rival] - max(map(fit.__getitem__, holders))
+        for figure, holders in stating.items()
+        for rival in unused
+        if holders and any(other.kind == figure.kind for other in rival.statement.figures)
+    ]
+    return min(1.0, max([0.0, *leads]) / _CLEAR_LEAD)
 
 
 def _features(
-    premise: Statement, claim: Statement, judged: Entailment | None, documents: Passages, asked: frozenset[str]
-) -> dict[str, float]:
-    # Between samples a finer date is the same fact, but it does not follow from a document that gives only the year.
-    if not judged or has_finer_date(claim.tokens, premise.tokens):
-        judged = Entailment(0, judged.contradicts if judged else 0)
+    query: Query, judged: Entailment, known: Passages, terms: frozenset[str], asked: frozenset[str]
+) -> Features:
+    claim, premise = query.own, query.premise
     # The question's own figures are given, unless a "yes" affirms them.
-    echoed = frozenset(word for word in asked if not word[-1].isdigit()) if yes_or_no(claim.text) == "yes" else asked
-    words, named = claim.words - asked, specifics(claim.text) - echoed
-    numbers = frozenset(word for word in named if word[-1].isdigit())
+    affirms = yes_or_no(claim.text) == "yes"
+    echoed = frozenset(word for word in asked if not word[-1].isdigit()) if affirms else asked
+    stated = [figure for entry in query.entries if entry.document or not affirms for figure in entry.statement.figures]
+    given = [*stated, *query.worked_out, *Statement(" ".join(sorted(echoed))).figures]
     # The same quantity in other units is nothing new, also where the claim itself converts it.
-    given = premise.figures + figures(" ".join(sorted(echoed))) + _scaled(premise.figures)
-    given += [figure for figure in claim.figures if _follows(figure, given)]
-    if all(_follows(figure, given) for figure in claim.figures):
-        named, words, numbers = named - numbers, words - numbers, frozenset()
-    named -= UNITS.keys()
+    given += [figure for figure in claim.figures if follows(figure, given)]
+    numbers = frozenset(word for word in claim.words - echoed if word[-1].isdigit())
+    if all(follows(figure, given) for figure in claim.figures if figure.kind != "weekday"):
+        numbers = frozenset()
+    written = specifics(claim.text)
+    names = frozenset(word for word in written - echoed - UNITS.keys() if not word[-1].isdigit())
     # A long form of the documents' abbreviation is nothing new.
-    named -= content_words(" ".join(long for short, long in initials(claim.text).items() if short in documents.words))
-    absent = documents.lacking(named)
-    astray = absent | ((named & documents.words) - premise.words)
-    lacking = documents.lacking(words - _CONNECTIVES)
+    names -= content_words(" ".join(long for short, long in initials(claim.text).items() if short in known.words))
+    names -= frozenset(str(figure.value) for figure in query.worked_out)
+    numbers &= written
+    words = frozenset(word for word in claim.words - asked - _CONNECTIVES if not word[-1].isdigit()) | numbers
+    lacking = frozenset(word for word in known.lacking(words | names) if root(word) not in terms)
+    absent_numbers = (lacking & numbers) | (numbers & asked if affirms else frozenset()) - premise.words
+    astray = lacking & names | absent_numbers | (names | numbers) & known.words - premise.words
     # How surely the premise is about the same thing, leaving out the very words that may be wrong.
     topic = covered(claim.words - astray, premise.words) if premise.text else 0.0
-    nearest = documents.closest(claim.words - _NEGATIONS, 1)
+    nearest = query.entries[0].statement if query.entries else premise
+    verbatim = covered(claim.words - astray - _NEGATIONS, nearest.words)
+    doubt = -max(-_SUREST, min(_SUREST, logit(judged.entails)))
     return {
-        "lacking": len(lacking) / max(1, len(words)),
+        "doubt": doubt,
+        "unentailed": 1 - judged.entails,
+        "contradicted": judged.contradicts,
+        "against": max(-_SUREST, min(_SUREST, logit(judged.contradicts))),
+        "lacking": len(lacking & words) / max(1, len(words)),
         "lacking_count": math.log1p(len(lacking)),
         "lacking_nearby": 1 - covered(words, premise.words),
-        "rephrased": 1 - covered(word_pairs(claim), documents.pairs),
+        "rephrased": 1 - covered(word_pairs(claim), known.pairs),
         "length": math.log1p(len(claim.words)),
-        "absent_number": float(bool(absent & numbers)),
-        "absent_name": float(bool(absent - numbers)),
+        "absent_number": float(bool(absent_numbers)),
+        "absent_name": float(bool(lacking & names)),
         "astray_number": float(bool(astray & numbers)),
         "astray_name": float(bool(astray - numbers)),
+        "finer_date": float(has_finer_date(claim.tokens, premise.tokens) and bool(numbers or astray)),
         "replaced": replacement(claim, premise, astray) if topic > _HALF else 0.0,
         "topic": topic,
-        "verbatim": float(covered(claim.words - astray - _NEGATIONS, nearest.words) >= _VERBATIM),
-        "flipped": float(claim.words.isdisjoint(_NEGATIONS) != nearest.words.isdisjoint(_NEGATIONS)),
-        "unentailed": 1 - judged.entails,
-        "doubt": surprisal(judged),
-        "leaning": entailment_share(judged),
-        "contradicted": judged.contradicts,
+        "flipped": verbatim**2 * (claim.words.isdisjoint(_NEGATIONS) != nearest.words.isdisjoint(_NEGATIONS)),
     }
-
-
-def _follows(figure: Figure, given: list[Figure]) -> bool:
-    """An answer may round what it was given, but may not add digits to it."""
-    return not unmatched([figure], [other for other in given if not other.rounds(figure)])
-
-
-def _scaled(given: list[Figure]) -> list[Figure]:
-    """What a faithful answer works out unasked: a monthly price by the year, or cents as whole units."""
-    amounts = [(figure, figure.value) for figure in given if isinstance(figure.value, Decimal)]
-    return [
-        Figure(figure.kind, scaled, figure.unit) for figure, value in amounts for scaled in (value * 12, value / 100)
-    ]

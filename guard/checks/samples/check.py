@@ -76,7 +76,7 @@ def set_against(
     texts = (sentences.texts if sentences else read_samples(answers, evidence.prompt)) if has_a_point else []
     same_point, detail = shares_the_point(claims, texts, evidence), False
     if isinstance(comparison, StructureComparison):
-        scores = comparison.scores(claims)
+        scores = comparison.scores([claim for claim in claims if claim.pointer is not None])
     elif count and not sentences:
         standing = standing_of(signals["agreement"], 1 - signals["consistency"] - signals["refusal_rate"])
         detail = has_a_point and standing != "disputed" and any(adds_a_detail(own, texts, evidence) for own in claims)

@@ -14,7 +14,7 @@ from guard.judges.cascade import Cascade
 from guard.judges.protocol import Entailment, entailment_share, surprisal
 from guard.language.claims import is_all_code, yes_or_no
 from guard.language.figures import Figure
-from guard.language.kind import declines
+from guard.language.kind import declines, partly_declines
 from guard.language.passages import covered, word_pairs
 from guard.language.prompt import Prompt
 from guard.language.statement import Statement
@@ -69,7 +69,8 @@ class SentenceComparison:
         self.gaps = sidestepped(len(samples) - len(self._samples), len(samples))
         asked, whole = Statement(prompt.question), Statement(served.text)
         self.asked = asked
-        declining = {own.text for own in self._samples if declines(own, prompt)}
+        agreed = disputes_only and partly_declines(served.text)
+        declining = {own.text for own in self._samples if not agreed and declines(own, prompt)}
         self.texts = [SampleText("" if own.text in declining else own.text, asked) for own in self._samples]
         self.wanted = [[Wanted.of(fact, asked, whole) for fact in claim.facts] for claim in claims]
         self.readings = self._read()

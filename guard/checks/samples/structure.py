@@ -1,12 +1,14 @@
 """Comparing tool calls and JSON by structure."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 from typing import TypeAlias
 
+from guard.checks.agents.words import only_reads
 from guard.checks.samples.claims import standing_of
-from guard.checks.samples.comparison import DECLINED, Group, Match, largest_first, sidestepped
+from guard.checks.samples.comparison import DECLINED, Group, Match, largest_first
 from guard.checks.samples.values import leaf_scores
 from guard.core.answer import Answer
 from guard.core.claim import Claim, ClaimScore
@@ -15,12 +17,13 @@ from guard.language.fields import MISSING, Calls, Leaf, calls_of, canonical, cou
 from guard.language.kind import declines
 from guard.language.prompt import Prompt
 
+_PATH = re.compile(r"(?:path|file|filename|dir|directory|url)$", re.IGNORECASE)
 Place: TypeAlias = tuple[int, str]
 """The number of a served call, and a pointer into its arguments."""
 
 
 class StructureComparison:
-    """A sample that takes another step first says nothing about the served call's arguments, and is left out."""
+    """A sample that takes another step first says nothing about the served call's arguments. `choice` counts it."""
 
     wordy = False
 
@@ -37,10 +40,10 @@ class StructureComparison:
             elif not calls and (not served.tool_calls or declines(sample, prompt)):
                 self._declined.append(sample)
         self._own_leaves = [(n, leaf) for n, (_, value) in enumerate(self._calls) for leaf in leaves(value, MISSING)]
+        self.gaps: list[str] = []
         self._by_place = self._scores_by_place()
-        self.gaps = sidestepped(len(samples) - len(self._samples) - len(self._declined), len(samples))
-        if self._samples and not all(self._by_place.values()):
-            self.gaps.append("no sample made one of the tool calls")
+        unmade = {self._calls[number][0] for (number, _), scores in self._by_place.items() if not scores}
+        self.gaps += ["no sample made one of the tool calls"] * bool(self._samples and not all(map(only_reads, unmade)))
         self.fields = self._fields()
         self.matches = self._matches()
 
@@ -87,7 +90,14 @@ class StructureComparison:
         """For each served value, the score that each sample which makes that call gives it."""
         paired = [(index, *pair) for index, (_, calls) in enumerate(self._samples) for pair in self._paired(calls)]
         found: dict[Place, dict[int, float]] = {(number, leaf.pointer): {} for number, leaf in self._own_leaves}
-        scores = leaf_scores((leaf for *_, leaf in paired), self._cascade)
+        # To look at another file first is no dispute.
+        browsing = {number for number, (name, _) in enumerate(self._calls) if name and only_reads(name)}
+        compared = (
+            leaf._replace(other=leaf.value) if n in browsing and _PATH.search(leaf.pointer) else leaf
+            for _, n, leaf in paired
+        )
+        scores, unjudged = leaf_scores(compared, self._cascade)
+        self.gaps += [f"{unjudged:,} pairs of phrases were compared by their words alone"] * bool(unjudged)
         for (index, number, leaf), score in zip(paired, scores, strict=True):
             found[number, leaf.pointer][index] = score
         return found

@@ -4,19 +4,28 @@ import re
 from collections.abc import Iterable
 from decimal import Decimal
 
+from guard.core.limits import MAX_CLAIMS
 from guard.judges.cascade import Cascade, Relation
 from guard.language.dates import has_finer_date
-from guard.language.fields import MISSING, Leaf, canonical
+from guard.language.fields import MISSING, Leaf, canonical, is_judgement
 from guard.language.figures import conflict, unmatched
 from guard.language.statement import Statement
 from guard.language.words import specifics, word_overlap
 
 # Keys whose wording is a means to an end: many queries find the same page, and many notes explain the same step.
 _MEANS = re.compile(
-    r"/(?:q|(?:search_?)?(?:quer(?:y|ies)|terms?|keywords?)|search|reasoning|rationale|thoughts?|explanation)(?:/\d+)?$",
+    r"/(?:q|(?:search_?)?(?:quer(?:y|ies)|terms?|keywords?)|search|pattern|regex|reasoning|rationale|thoughts?|explanation"
+    r"|limit|max_results|top_k|per_page|page_size)(?:/\d+)?$",
     re.IGNORECASE,
 )
+_SELECT = re.compile(
+    r"\s*(?:select|with)\b(?!.*\b(?:insert|update|delete|into)\b).*\bfrom\b", re.IGNORECASE | re.DOTALL
+)
 _SQL = re.compile(r"\s*(?:select|insert|update|delete|drop|alter|with)\b.*\b(?:from|into|set|table)\b", re.I | re.S)
+# Programs that do the same are seldom the same, and the judge cannot read them.
+_CODE = re.compile(r"[:;{)]\n +\S|\n(?:import|def|function|const|class) ")
+_SAME_PROGRAM = 0.3
+_MEASURE = re.compile(r"_(?:kg|g|lbs?|oz|km|m|cm|mm|mi|miles|ft|c|f|celsius|fahrenheit|l|ml)$|/(?:lat|lon|lng)\w*$")
 _AMOUNT = re.compile(r"-?(?:0|[1-9]\d{0,30})(?:\.\d{1,30})?")
 _QUANTITY = re.compile(r"-?[$€£¥₹]? ?(?!0\d)\d(?:[.,'’\s]?\d){0,30}\s?(?:[%$€£¥₹]|[^\W\d_]{1,12}(?: [^\W\d_]{1,12})?)?")
 _PHRASE = re.compile(r"[^\W\d_]{2}[,.:]? +\w|[\u3040-\u30ff\u3400-\u9fff]{4}")
@@ -27,28 +36,59 @@ _EMPTY: tuple[object, ...] = (None, "", [], {}, False)
 _FREE_TEXT_WORDS = 4
 # Bounds a search that is quadratic.
 _MOST_FIGURES = 50
+# As many as the sentences of the longest answer get.
+_MOST_PAIRS = 3 * MAX_CLAIMS
 
 
-def leaf_scores(leaves: Iterable[Leaf], cascade: Cascade) -> list[float]:
-    """Amounts and identifiers must be equal. Phrases go through the cascade, all in one batch."""
+def leaf_scores(leaves: Iterable[Leaf], cascade: Cascade) -> tuple[list[float], int]:
+    """Amounts and identifiers must be equal. Phrases go through the cascade, all in one batch, the least alike first.
+
+    Also gives the count of pairs past the limit, which are scored by the words that they share.
+    """
     settled = [(leaf, _settle(leaf)) for leaf in leaves]
-    phrases = sorted({(leaf.value, leaf.other) for leaf, score in settled if score is None})
-    relations = dict(zip(phrases, cascade.relate([(Statement(a), Statement(b)) for a, b in phrases]), strict=True))
-    return [_judged(leaf, relations[leaf.value, leaf.other]) if score is None else score for leaf, score in settled]
+    phrases = {(leaf.value, leaf.other) for leaf, score in settled if score is None}
+    overlaps = {pair: word_overlap(*(Statement(own).words for own in pair)) for pair in phrases}
+    judged = sorted(phrases, key=lambda pair: (overlaps[pair], pair))[:_MOST_PAIRS]
+    relations = dict(zip(judged, cascade.relate([(Statement(a), Statement(b)) for a, b in judged]), strict=True))
+
+    def by_phrase(leaf: Leaf) -> float:
+        pair = (leaf.value, leaf.other)
+        return _judged(leaf, relations[pair]) if pair in relations else float(overlaps[pair] >= 0.5) or overlaps[pair]
+
+    return [by_phrase(leaf) if score is None else score for leaf, score in settled], len(phrases) - len(judged)
+
+
+def _are_close(first: object, second: object) -> bool:
+    """Two judgements, on a scale that their size suggests: to 1, to 10, or to 100."""
+    if not (isinstance(first, int | float) and isinstance(second, int | float)) or bool in {type(first), type(second)}:
+        return False
+    size = max(abs(first), abs(second))
+    return size <= 100 and abs(first - second) <= (
+        0.201 if size <= 1 and float in {type(first), type(second)} else 1 if size <= 10 else 12
+    )
 
 
 def _settle(leaf: Leaf) -> float | None:
     if leaf.role == "keys":
         return _OMITTED if isinstance(leaf.other, dict) and _adds_a_value(leaf.value, leaf.other) else 1.0
     if leaf.other is MISSING:
-        return 1.0 if leaf.value in _EMPTY else _OMITTED
+        return 1.0 if leaf.value in _EMPTY or _MEANS.search(leaf.pointer) else _OMITTED
     if leaf.role == "length" and isinstance(leaf.other, int):
         return 1.0 if _MEANS.search(leaf.pointer) else min(1.0, float(leaf.value / max(1, leaf.other)))
     if _exact(leaf.value) == _exact(leaf.other) or _same_quantity(leaf.value, leaf.other):
         return 1.0
-    if not (isinstance(leaf.value, str) and isinstance(leaf.other, str)) or _SQL.match(leaf.value):
+    if is_judgement(leaf.pointer) and _are_close(leaf.value, leaf.other):
+        return 1.0
+    if _MEASURE.search(leaf.pointer) and isinstance(leaf.value, float) and isinstance(leaf.other, int | float):
+        return float(abs(leaf.value - leaf.other) <= min(0.5, abs(leaf.value) / 50))  # A conversion, rounded otherwise.
+    if not (isinstance(leaf.value, str) and isinstance(leaf.other, str)):
+        return float(bool(_MEANS.search(leaf.pointer)))
+    if _CODE.search(leaf.value[:2000]) and _CODE.search(leaf.other[:2000]):
+        return float(word_overlap(Statement(leaf.value).words, Statement(leaf.other).words) >= _SAME_PROGRAM)
+    only_reads = _SELECT.match(leaf.value) and _SELECT.match(leaf.other)
+    if _SQL.match(leaf.value) and not only_reads:
         return 0.0
-    if _MEANS.search(leaf.pointer):
+    if _MEANS.search(leaf.pointer) or only_reads:
         if conflict(Statement(leaf.value).figures, Statement(leaf.other).figures, []):
             return 0.0
         return 1.0 if Statement(leaf.value).words & Statement(leaf.other).words else None
@@ -61,7 +101,9 @@ def _settle(leaf: Leaf) -> float | None:
 
 
 def _adds_a_value(ours: dict[str, object], theirs: dict[str, object]) -> bool:
-    return any(key not in ours and value not in _EMPTY for key, value in theirs.items())
+    return any(
+        key not in ours and value not in _EMPTY and not _MEANS.search(f"/{key}") for key, value in theirs.items()
+    )
 
 
 def _exact(value: object) -> object:

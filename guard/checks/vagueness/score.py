@@ -86,7 +86,7 @@ def _is_complete(request: Request, gap: Gap | None, prompt: Prompt) -> bool:
 def _has_attachment(prompt: Prompt) -> bool:
     """An image or a file may be what "this" points at."""
     parts = (part for turn in prompt.messages if isinstance(turn.get("content"), list) for part in turn["content"])
-    return bool(prompt.given_context) or any(not text_of([part]) for part in parts)
+    return any(prompt.given_context or ()) or any(not text_of([part]) for part in parts)
 
 
 def _has_subject(prompt: Prompt) -> bool:

@@ -15,10 +15,11 @@ from guard.judges.cascade import Cascade
 from guard.judges.metered import MeteredJudge
 from guard.judges.protocol import Judge
 from guard.language.prompt import Prompt
+from guard.language.tools import Toolbox
 from guard.language.words import normalise
 from guard.models.chat import ChatModel, source_of
 from guard.models.draws import Ask, Conversation
-from guard.models.params import tool_names, with_room
+from guard.models.params import offered_tools, with_room
 from guard.models.providers import provider_of
 from guard.models.usable import usable
 from guard.offline.diagnosis import steps
@@ -96,7 +97,9 @@ class Inquiry:
         prompt = self.question.prompt
         # The images go to no model but the caller's own.
         images = [] if self.policy.probe.apart else images_in(prompt.messages)
-        found = readings_in(self._consult(listing(prompt, tool_names(self.source.params), images)) or "")
+        found = readings_in(
+            self._consult(listing(prompt, Toolbox.of(offered_tools(self.source.params)).names, images)) or ""
+        )
         return found.readings if found else None
 
     def _consult(self, conversation: Conversation) -> str | None:

@@ -28,6 +28,7 @@ class Record(BaseModel):
     panel: dict[str, list[Answer | None] | Answer] | None = None
     blank_answers: list[Answer | None] | None = None
     context: str | list[str] | None = None
+    tools: list[dict[str, Any]] | None = None
     model: str | None = None
     sampling: dict[str, Any] | None = None
 
@@ -57,7 +58,7 @@ class Record(BaseModel):
 
     @property
     def recording(self) -> Recording:
-        prompt, served = Prompt.of(self.prompt, self.context), as_answer(self.answer)
+        prompt, served = Prompt.of(self.prompt, self.context, self.tools), as_answer(self.answer)
         blank = as_drawn(self.blank_answers)
         return Recording(prompt, served, self.answers, self.panel_answers, self.model, self.temperature, blank)
 

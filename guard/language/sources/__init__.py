@@ -1,0 +1,1 @@
+"""The documents of a request, read into statements that keep their place."""
