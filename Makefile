@@ -35,6 +35,7 @@ fit: .venv/ready
 	$(BIN)/python -m benchmarks.fit_sentences $(DATA)
 	$(BIN)/python -m benchmarks.fit_documents $(DATA)
 	$(BIN)/python -m benchmarks.fit_vagueness $(DATA)
+	$(BIN)/python -m benchmarks.fit_verifier $(DATA)
 
 benchmark: .venv/ready .venv-uqlm/ready
 	$(BIN)/python -m benchmarks.ranking $(DATA)
@@ -45,6 +46,9 @@ benchmark: .venv/ready .venv-uqlm/ready
 	$(BIN)/python -m benchmarks.everyday $(DATA)
 	$(BIN)/python -m benchmarks.documents $(DATA)
 	$(BIN)/python -m benchmarks.agents $(DATA)
+	$(BIN)/python -m benchmarks.verifier $(DATA)
+	$(BIN)/python -m benchmarks.repair $(DATA)
+	$(BIN)/python -m benchmarks.presets $(DATA)
 	$(BIN)/python -m benchmarks.vagueness $(DATA)
 	$(BIN)/python -m benchmarks.causes
 	$(BIN)/python -m benchmarks.images

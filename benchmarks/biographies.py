@@ -2,6 +2,7 @@
 
 import random
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import fmean
@@ -30,17 +31,21 @@ def share_true(row: Row) -> float:
     return fmean([claim["correct"] for claim in row["claims"] if claim["correct"] is not None] or [0])
 
 
-def labelled(row: Row) -> list[tuple[int, int, bool]]:
-    """Each labelled claim goes to the sentence that has most of its words. One false claim makes it false."""
-    found, person = sentences(row["answer"]), content_words(row["question"])
-    labels: dict[int, bool] = {}
+def by_sentence(row: Row, key: str) -> dict[tuple[int, int], list]:
+    """Each recorded claim goes to the sentence that has most of its words. These are the claims' values of `key`."""
+    found, person, values = sentences(row["answer"]), content_words(row["question"]), defaultdict(list)
     for claim in row["claims"]:
         words = content_words(claim["text"]) - person
         shared = [len(words & content_words(sentence.text)) for sentence in found]
-        if claim["correct"] is not None and 2 * max(shared, default=0) >= len(words) > 0:
-            best = shared.index(max(shared))
-            labels[best] = labels.get(best, True) and claim["correct"]
-    return [(found[number].start, found[number].end, true) for number, true in sorted(labels.items())]
+        if claim.get(key) is not None and 2 * max(shared, default=0) >= len(words) > 0:
+            best = found[shared.index(max(shared))]
+            values[best.start, best.end].append(claim[key])
+    return dict(sorted(values.items()))
+
+
+def labelled(row: Row) -> list[tuple[int, int, bool]]:
+    """One false claim makes a sentence false."""
+    return [(start, end, all(labels)) for (start, end), labels in by_sentence(row, "correct").items()]
 
 
 def with_inventions(rows: list[Row], each: int = 3) -> Iterator[Invented]:

@@ -43,8 +43,8 @@ def print_parts(description: str | None, *parts: Callable[[Guard, Path, bool], s
 
 
 def untouched(verdict: Verdict) -> bool:
-    """Under `balanced`: forwarded by no rule, or by the one that changes nothing."""
-    return verdict.action == "forward" and verdict.rule in {None, "confident"}
+    """Under a preset: forwarded by no rule, by the one that changes nothing, or for want of evidence."""
+    return verdict.action == "forward" and verdict.rule in {None, "confident", "on_error"}
 
 
 def share(flags: Sequence[bool]) -> str:

@@ -1,4 +1,4 @@
-"""Train the documents judge: a low-rank adapter over the default NLI model. It takes 70 minutes on two cores."""
+"""Train the documents judge: a low-rank adapter over the default NLI model. It takes an hour or two on two cores."""
 
 import random
 import time

@@ -94,7 +94,7 @@ class Guard:
         served = as_answer(answer)
         chat, params = _prepare(messages, model, params)
         _load(chat)
-        with self.begin(messages, source_of(chat, params, chat.complete), context=context) as assessment:
+        with self.begin(messages, source_of(chat, params, chat.complete), context=context, repair=False) as assessment:
             return assessment.finish(served).verdict
 
     async def aassess(
@@ -109,7 +109,9 @@ class Guard:
         served = as_answer(answer)
         chat, params = _prepare(messages, model, params)
         await in_thread(_load, chat)
-        async with self.abegin(messages, source_of(chat, params, chat.acomplete), context=context) as assessment:
+        async with self.abegin(
+            messages, source_of(chat, params, chat.acomplete), context=context, repair=False
+        ) as assessment:
             return (await assessment.finish(served)).verdict
 
     def score(
@@ -125,7 +127,7 @@ class Guard:
         model: str | None = None,
         early_stop: bool = False,
     ) -> Verdict:
-        """Judge an answer by all the samples that you already have. No chat model is called, unless it is the judge.
+        """Judge an answer by the samples that you have. No chat model is called but a named judge or verifier.
 
         `tools` are the definitions that the model was given.
         `panel` has other models' answers, by their names, and `blank_answers` those given with the images blanked.
@@ -174,29 +176,45 @@ class Guard:
         return Inquiry(Prompt.of(messages), chat, params, self.policy, self._assessor.judge, scope)
 
     def begin(
-        self, messages: Messages, source: SyncSource, *, context: Context = None, on_record: OnRecord | None = None
+        self,
+        messages: Messages,
+        source: SyncSource,
+        *,
+        context: Context = None,
+        on_record: OnRecord | None = None,
+        repair: bool = True,
     ) -> Assessment:
-        """For adapters: a context to make the caller's own call in. See docs/adapters.md."""
-        return Assessment(
-            self._assessor.live(Prompt.of(messages, context), source), source, self._assessor.report, on_record
-        )
+        """For adapters: a context to make the caller's own call in. See docs/adapters.md.
+
+        One that cannot put another answer in the served one's place passes `repair=False`.
+        """
+        case = self._assessor.live(Prompt.of(messages, context), source, repair)
+        return Assessment(case, source, self._assessor.report, on_record)
 
     def abegin(
-        self, messages: Messages, source: AsyncSource, *, context: Context = None, on_record: OnRecord | None = None
+        self,
+        messages: Messages,
+        source: AsyncSource,
+        *,
+        context: Context = None,
+        on_record: OnRecord | None = None,
+        repair: bool = True,
     ) -> AsyncAssessment:
-        return AsyncAssessment(
-            self._assessor.live(Prompt.of(messages, context), source), source, self._assessor.report, on_record
-        )
+        case = self._assessor.live(Prompt.of(messages, context), source, repair)
+        return AsyncAssessment(case, source, self._assessor.report, on_record)
 
     def warm_up(self) -> None:
-        """Load the judges and the panel now, not on the first request. Raises ModelError if one cannot be loaded."""
+        """Load the judges and the policy's models now, not on the first request. Raises ModelError if one fails."""
         if current_script():
             return
         judge = MeteredJudge(self._assessor.judge, Meter(SCORING_DEADLINE_S))
         judge.load()
         judge.for_documents().load()
-        for panelist in self.policy.sampling.panel:
-            chat_model(panelist.model).load()
+        policy = self.policy
+        for named in filter(
+            None, (*policy.sampling.panel, policy.verifier and policy.verifier.apart, policy.escalation)
+        ):
+            chat_model(named.model).load()
 
 
 def _prepare(messages: Messages, model: str | None, params: dict[str, Any]) -> tuple[ChatModel, dict[str, Any]]:

@@ -20,6 +20,11 @@ rules:
     then: forward
     sentences: mark
     sentences_below: 0.3
+  - name: doubtful claims
+    when: {claim_below: 0.3}
+    then: forward
+    sentences: mark
+    sentences_below: 0.3
   - name: confident
     then: forward
 on_error: forward

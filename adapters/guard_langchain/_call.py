@@ -19,6 +19,7 @@ from guard_langchain._untraced import outside_the_run
 
 _ADDRESSES = ("azure_endpoint", "openai_api_base", "anthropic_api_url", "base_url", "api_base", "endpoint_url")
 _NAMES = ("deployment_name", "model_name", "model", "model_id")
+_TOKEN_LIMITS = ("max_tokens", "max_completion_tokens", "max_output_tokens", "max_new_tokens", "num_predict")
 _RATE_LIMIT_POLL_S = 0.05
 
 
@@ -47,10 +48,10 @@ class Call:
             self._params.setdefault("response_format", {"type": "json_object"})
         if self._params.get("use_responses_api"):
             self._params.setdefault("store", True)  # That API's default, which the guard turns off for samples.
-        self._copies: dict[frozenset[str], BaseChatModel] = {}
+        self._copies: dict[object, BaseChatModel] = {}
 
-    def begin(self, guard: Guard) -> Assessment:
-        return guard.begin(conversation(self._messages), self._source(self._send))
+    def begin(self, guard: Guard, repair: bool = True) -> Assessment:
+        return guard.begin(conversation(self._messages), self._source(self._send), repair=repair)
 
     def abegin(self, guard: Guard) -> AsyncAssessment:
         return guard.abegin(conversation(self._messages), self._source(self._asend))
@@ -89,9 +90,16 @@ class Call:
         if params.get("conversation") or (params.get("extra_body") or {}).get("conversation"):
             raise ConversationOnServerError
         # The samples of a call share one copy, so that a model that keeps count, as fakes do, still moves on.
-        model = self._copies.setdefault(frozenset(params), self._configured(params))
+        settings = frozenset(params), params.get("temperature"), *(params.get(name) for name in _TOKEN_LIMITS)
+        model = self._copies.setdefault(settings, self._configured(self._with_own_limit(params)))
         keywords = {name: params[name] for name in self._keywords if name in params}
         return for_one_attempt(model, deadline), keywords
+
+    def _with_own_limit(self, params: Mapping[str, Any]) -> Mapping[str, Any]:
+        """The guard's limit on tokens, under the name that this model has for it."""
+        limit = next((params[name] for name in _TOKEN_LIMITS[:2] if name in params and name not in self._params), None)
+        name = next((name for name in _TOKEN_LIMITS if name in self._fields), None)
+        return {**params, name: limit} if name and limit else params
 
     def _configured(self, params: Mapping[str, Any]) -> BaseChatModel:
         changes = {}

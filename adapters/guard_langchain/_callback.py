@@ -76,7 +76,7 @@ class GuardCallback(BaseCallbackHandler):
     ) -> None:
         keywords = self._keywords(kwargs.get("invocation_params") or {})
         parsed = "ls_structured_output_format" in (kwargs.get("options") or {})
-        assessment = Call(self._model, messages[0], keywords, parsed=parsed).begin(self.guard).__enter__()
+        assessment = Call(self._model, messages[0], keywords, parsed=parsed).begin(self.guard, repair=False).__enter__()
         with self._lock:
             self._open[run_id] = assessment
 

@@ -7,6 +7,7 @@ from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage
 from langchain_core.outputs import ChatGeneration, ChatGenerationChunk, ChatResult
 
 from guard import Reply
+from guard.language.markup import json_of
 from guard.wire.data import field_of, mapping, replaces, withholds, without
 from guard_langchain._reading import FINISH_KEYS, answer_of, metadata_of
 
@@ -52,10 +53,13 @@ def _stand_in(served: ChatGeneration, reply: Reply) -> ChatGeneration:
     metadata = metadata_of(served)
     # An answer that was cut off still is when it has lost a sentence.
     ended = {"finish_reason": "stop"} if replaces(reply) else _only(metadata, _ENDINGS)
+    extras: dict[str, Any] = {} if reply.refusal is None else {"refusal": reply.refusal}
+    if reply.verdict.repaired and served.message.additional_kwargs.get("parsed") is not None:
+        extras["parsed"] = json_of(reply.text)  # What langchain-openai's parser reads, in place of the content.
     message = AIMessage(
         content=reply.text,
         id=served.message.id,
-        additional_kwargs={} if reply.refusal is None else {"refusal": reply.refusal},
+        additional_kwargs=extras,
         response_metadata=_only(metadata, _HARMLESS) | ended | field_of([reply]),
         usage_metadata=getattr(served.message, "usage_metadata", None),
     )

@@ -52,7 +52,7 @@ async def assess(exchange: Exchange, body: Json) -> None:
         verdict = await in_thread(score)
     else:
         refuse_if_unassessable(guard, source)
-        async with guard.abegin(messages, source, context=given.context) as assessment:
+        async with guard.abegin(messages, source, context=given.context, repair=False) as assessment:
             verdict = (await assessment.finish(given.answer, wait=True)).verdict
     await exchange.responder.whole(verdict.model_dump_json().encode(), headers.summary([verdict]))
 

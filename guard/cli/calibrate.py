@@ -49,6 +49,12 @@ def calibrate(
     if assessor.policy.sampling.max_samples and not (source.setup.max_samples or source.setup.panel):
         warn("These records have no samples, so only the answers' own wording is learned. `guard record` adds them.")
 
+    verifier = assessor.policy.verifier
+    if verifier and not any(record.verifier and record.verifier.model == verifier.model for record in records):
+        raise InputError(
+            f"{policy} has a verifier, and these records hold none of its reviews. Record them with that --policy."
+        )
+
     def examined(record: LabelledRecord) -> tuple[bool, "Example | None"]:
         if (label := record.label(assessor.judge)) is None:
             return False, None

@@ -1,5 +1,8 @@
 """A policy in words."""
 
+import os
+
+from guard.models.providers import provider_of
 from guard.policy.conditions import in_words, needs_no_confidence
 from guard.policy.messages import CAVEAT, MESSAGES
 from guard.policy.schema import Policy, Rule, When
@@ -31,6 +34,9 @@ def describe(policy: Policy) -> list[str]:
         lines.append(f"Also sends each prompt to {names}, for {sampling.panel_samples} answers from each.")
     if policy.probe.enabled and any(rule.when.underspecified_above is not None for rule in policy.rules):
         lines.append(f"Asks {policy.probe.model or 'the model'} for the readings of a request that looks vague.")
+    if verifier := policy.verifier:
+        which = "every claim" if verifier.when == "always" else "the claims that are in doubt"
+        lines.append(f"Asks {verifier.model if verifier.apart else 'the model'} to verify {which}, in one call.")
     if "grounding" in policy.wanted_signals:
         lines.append("Asks a question about an image again with the image blanked, to see whether the answer changes.")
     if policy.assess_fraction < 1:
@@ -39,7 +45,7 @@ def describe(policy: Policy) -> list[str]:
         lines.append("Never changes a reply: the verdict only reports what the rules would do.")
     if policy.background:
         lines.append("Never delays a reply: the verdict goes only to on_verdict and the log.")
-    lines += [f"  {number}. {_rule(rule)}" for number, rule in enumerate(policy.rules, 1)]
+    lines += [f"  {number}. {_rule(rule, policy)}" for number, rule in enumerate(policy.rules, 1)]
     lines.append("A reply that no rule matches, such as a greeting, is forwarded.")
     if policy.mode == "enforce":
         lines.append(f"When all evidence about a claim fails, {_ON_ERROR[policy.on_error]}.")
@@ -49,6 +55,17 @@ def describe(policy: Policy) -> list[str]:
 def warnings(policy: Policy) -> list[str]:
     """What is valid and probably not meant."""
     found = [] if policy.rules else ["There are no rules, so nothing is withheld. Add some, or 'extends: balanced'."]
+    if policy.escalation and not any("escalate" in rule.repair for rule in policy.rules):
+        found.append("No rule says repair: escalate, so the escalation model is never asked.")
+    for named in filter(
+        None, (*policy.sampling.panel, policy.probe.apart, policy.verifier and policy.verifier.apart, policy.escalation)
+    ):
+        if named.api_key_env and not os.environ.get(named.api_key_env):
+            found.append(f"{named.api_key_env} is not set here, so {named.model} would be sent no key.")
+        if named.api_base and "/" not in named.model and provider_of(named.model) == named.model:
+            found.append(
+                f"{named.model} names no provider. For an OpenAI-compatible server, write openai/{named.model}."
+            )
     after_catch_all, covered = False, -1.0
     for number, rule in enumerate(policy.rules, 1):
         reaches_further = set(rule.when.kind or ()) - {"claim"} or "unassessed" in (rule.when.status or ())
@@ -88,13 +105,18 @@ def holes_in_the_guarantee(policy: Policy) -> list[str]:
     found = []
     if policy.on_error == "forward":
         found.append("on_error: forward lets unassessed answers past the certified threshold. Use on_error: abstain.")
+    if any(rule.repair for rule in policy.rules):
+        found.append("Repaired answers are outside the guarantee. Each has `repaired` set, and a null `guarantee`.")
     if policy.assess_fraction < 1:
         found.append("assess_fraction lets unassessed answers past the certified threshold. Set it to 1.")
     return found
 
 
-def _rule(rule: Rule) -> str:
+def _rule(rule: Rule, policy: Policy) -> str:
     condition = f"If {in_words(rule.when)}" if in_words(rule.when) else "For any other claim"
+    stronger = policy.escalation and policy.escalation.model
+    tried = [{"rewrite": "have the model rewrite it", "escalate": f"ask {stronger}"}[how] for how in rule.repair]
+    condition += f", {', then '.join(tried)}; if that fails" if tried else ""
     if rule.then == "clarify" and not rule.message:
         return f"{condition}: clarify, asking for what is missing."
     if rule.then != "forward":

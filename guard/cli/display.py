@@ -62,6 +62,7 @@ def _passage(span: Span, documents: Sequence[File]) -> str:
 def _decision(verdict: Verdict) -> Text:
     details = [
         verdict.would and f"would {verdict.would}",
+        verdict.repaired,
         verdict.confidence is not None and f"confidence {verdict.confidence:.2f}",
         verdict.calibrated and "calibrated",
         verdict.guarantee is not None and f"error certified at most {100 * verdict.guarantee:g}%",

@@ -52,6 +52,10 @@ class _Fatal:
         with _fatally():
             self._judge.load()
 
+    def inner_states(self, text: str) -> list[float] | None:
+        with _fatally():
+            return None if isinstance(self._judge, LlmJudge) else self._judge.inner_states(text)
+
     def likeness(self, first: str, second: str) -> float:
         return self._judge.likeness(first, second) if hasattr(self._judge, "likeness") else 1.0
 

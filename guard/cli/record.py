@@ -56,7 +56,7 @@ def record(
         raise InputError("--max-cost is not a number. Give dollars, such as 2.50.")
     loaded = load_policy(policy)
     sampling = loaded.sampling if samples is None else loaded.sampling.model_copy(update={"max_samples": samples})
-    settings = Settings(model, sampling, loaded.judge, api_base, system, grader, loaded.wanted_signals)
+    settings = Settings(model, sampling, loaded.judge, api_base, system, grader, loaded.wanted_signals, loaded.verifier)
     listed = read_questions(file)
     check_target(out, file)
     if only_estimate:

@@ -13,7 +13,9 @@ from guard.language.controls import one_line, printable
 PolicyOption = Annotated[
     str,
     typer.Option(
-        envvar="GUARD_POLICY", metavar="NAME|FILE", help="balanced, strict, observe, single-call, documents, or a file."
+        envvar="GUARD_POLICY",
+        metavar="NAME|FILE",
+        help="balanced, strict, observe, single-call, documents, thorough, or a file.",
     ),
 ]
 ProfileOption = Annotated[str | None, typer.Option(metavar="FILE", help="A profile that `guard calibrate` wrote.")]

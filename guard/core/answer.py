@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, field_validator, model_validator
@@ -88,6 +88,8 @@ class Completion:
     prompt_tokens: int = 0
     completion_tokens: int = 0
     usd: float | None = None
+    tokens: tuple[tuple[str, float], ...] = field(default=(), compare=False, repr=False)
+    """Those of the first answer, each with its log-probability, if the provider gave them."""
 
     @classmethod
     def from_chat(cls, body: Mapping[str, Any], usd: float | None = None) -> Self:
@@ -99,7 +101,17 @@ class Completion:
             prompt_tokens=_tokens(usage.get("prompt_tokens")),
             completion_tokens=_tokens(usage.get("completion_tokens")),
             usd=usd,
+            tokens=tokens_of(body),
         )
+
+
+def tokens_of(body: Mapping[str, Any]) -> tuple[tuple[str, float], ...]:
+    """Of the first choice in a Chat Completions body. None at all, unless each is well formed."""
+    try:
+        tokens = body["choices"][0]["logprobs"]["content"]
+        return tuple((str(token["token"]), float(_bounded(token["logprob"]))) for token in tokens)
+    except (LookupError, TypeError, ValueError):
+        return ()
 
 
 def text_of(content: Any) -> str:

@@ -11,6 +11,7 @@ from guard.core.verdict import Verdict
 _FIELDS = {
     "action",
     "would",
+    "repaired",
     "kind",
     "confidence",
     "status",

@@ -65,6 +65,7 @@ class Verdict(Frozen):
 
     action: Action = "forward"
     would: Action | None = None
+    repaired: Literal["rewritten", "escalated"] | None = None
     kind: Kind = "claim"
     confidence: float | None = None
     status: Status = "ok"
@@ -118,4 +119,4 @@ class Reply:
     tool_calls: tuple[ToolCall, ...] = ()
     """Empty when the answer is withheld."""
     original: str = field(default="", repr=False)
-    """The model's own text, which the verdict's spans point into."""
+    """The model's own text, or that of its repair, which the verdict's spans point into."""

@@ -13,13 +13,14 @@ from guard.core.verdict import Reply, Verdict
 from guard.engine.case import Case
 from guard.engine.loop import advance, assess
 from guard.engine.recorded import Recording, first
+from guard.engine.sampler import answered_apart
 from guard.engine.script import current_script
 from guard.judges.metered import MeteredJudge
 from guard.judges.protocol import Judge, name_of
 from guard.language.prompt import Prompt
 from guard.language.tools import Toolbox
 from guard.models.blank import blank_count
-from guard.models.draws import Draw, Drawn
+from guard.models.draws import Ask, Draw, Drawn
 from guard.models.params import continues_stored, forces_a_tool, offered_tools, wants_structure
 from guard.models.providers import provider_of
 from guard.models.source import Source
@@ -36,7 +37,7 @@ class Assessor:
     checks: Mapping[str, Check] = field(default_factory=dict)
     on_verdict: Callable[[Verdict], object] | None = None
 
-    def live(self, prompt: Prompt, source: Source[Any]) -> Case:
+    def live(self, prompt: Prompt, source: Source[Any], repairs: bool = True) -> Case:
         tools = Toolbox.of(offered_tools(source.params), forces_a_tool(source.params))
         prompt = replace(prompt, tools=tools, continues_stored=continues_stored(source.params))
         case = self._case(prompt, source.model, live_setup(self.policy), self.policy.sampling.deadline_s)
@@ -44,6 +45,9 @@ class Assessor:
             case,
             can_probe=self._can_probe(source.model or ""),
             live=True,
+            repairs=repairs,
+            is_portable=not prompt.continues_stored
+            and ("messages" in source.params or not wants_structure(source.params)),
             structured=wants_structure(source.params),
             skipped=source.skipped or (None if case.script else self._reason_to_skip(source)),
         )
@@ -53,7 +57,8 @@ class Assessor:
         if not recording.blank:  # Those that the policy would have drawn are missing.
             drawn = replace(drawn, blank=Drawn(asked=blank_count(self.policy.wanted_signals, recording.prompt)))
         case = self._case(recording.prompt, recording.model, setup, SCORING_DEADLINE_S)
-        return replace(case, can_probe=recording.model is not None and self._can_probe(recording.model)), drawn
+        can_probe = recording.model is not None and self._can_probe(recording.model)
+        return replace(case, can_probe=can_probe, review=recording.review), drawn
 
     def replay(self, recording: Recording, as_live: bool) -> Verdict:
         """The loop's third driver: it answers each request for samples from a recording."""
@@ -62,7 +67,10 @@ class Assessor:
         loop = assess(case, recording.served)
         step = advance(loop, None)
         while not isinstance(step, Reply):
-            step = advance(loop, first(drawn, step.total) if as_live and isinstance(step, Draw) else drawn)
+            if isinstance(step, Ask):  # The verifier's, if the policy names one and the record has no review.
+                step = advance(loop, answered_apart(step, self.policy.sampling, case.meter))
+            else:
+                step = advance(loop, first(drawn, step.total) if as_live and isinstance(step, Draw) else drawn)
         self.report(case, recording.served, step.verdict)
         return step.verdict
 

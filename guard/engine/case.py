@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from guard.checks.protocol import Check
+from guard.checks.verifier.review import Review
 from guard.core.meter import Meter
 from guard.engine.rounds import rounds
 from guard.engine.script import Script
 from guard.judges.metered import MeteredJudge
 from guard.language.prompt import Prompt
-from guard.policy.schema import Policy
+from guard.policy.schema import Panelist, Policy
 from guard.scoring.scorer import Scorer
 
 
@@ -32,6 +33,16 @@ class Case:
     skipped: str | None = None
     """Why the request is not assessed, if that is on purpose."""
     script: Script | None = None
+    repairs: bool = False
+    """The caller's model can be asked, and the adapter can put another answer in this one's place."""
+    is_portable: bool = False
+    """Another model can be sent all of the request: its turns, and any schema that the answer must fit."""
+    unsampled: bool = False
+    """The samples say nothing of this answer."""
+    answering: Panelist | None = None
+    """The model that gave the answer, if that is not the caller's."""
+    review: Review | None = None
+    """The verifier's, if a record holds it."""
 
     @property
     def rounds(self) -> tuple[int, ...]:

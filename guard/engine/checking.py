@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from guard.checks.agents.check import agent_step
 from guard.checks.agents.choice import choice_of
 from guard.checks.custom import run_custom
-from guard.checks.documents.check import DocumentsReport, documents
+from guard.checks.documents.check import DocumentsReport, documents, with_repeated_figures
 from guard.checks.hedges import HedgesCheck
 from guard.checks.identifiers import by_identifier
 from guard.checks.panel import panel
@@ -79,6 +79,12 @@ class Checking:
             if not isinstance(error, ModelError):
                 raise
             return Checked(replace(reports, documents=self._documents or DocumentsReport()), found, str(error))
-        reports = replace(reports, hedges=self._hedges, documents=self._documents, samples=own, panel=theirs)
+        reports = replace(
+            reports,
+            hedges=self._hedges,
+            documents=with_repeated_figures(self._documents, sampled),
+            samples=own,
+            panel=theirs,
+        )
         self._earlier = Checked(reports, found) if own.count else None
         return Checked(reports, found)

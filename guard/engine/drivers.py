@@ -66,7 +66,9 @@ class _Assessing:
         return Reply(answer.text, verdict, tool_calls=answer.tool_calls, original=answer.text)
 
     def _concluded(self, served: Completion, drawn: Drawn | None, reply: Reply) -> Reply:
-        self._report(self._case, served.answers[0], reply.verdict)
+        self._report(
+            self._case, Answer(text=reply.original) if reply.verdict.repaired else served.answers[0], reply.verdict
+        )
         if self._keep and drawn:
             self._keep(record_of(self._case.prompt, served, drawn, self._model, self._case.policy.sampling))
         return reply
@@ -124,7 +126,7 @@ class Assessment(_Assessing):
         step = advance(loop, None)
         while not isinstance(step, Reply):
             drawn = self._sampler.collect(step)
-            samples = drawn if isinstance(step, Draw) else samples
+            samples = drawn if isinstance(step, Draw) and not step.model else samples
             step = advance(loop, drawn)
         return self._concluded(served, samples, step)
 
@@ -174,6 +176,6 @@ class AsyncAssessment(_Assessing):
         step = await in_thread(advance, loop, None)
         while not isinstance(step, Reply):
             drawn = await self._sampler.collect(step)
-            samples = drawn if isinstance(step, Draw) else samples
+            samples = drawn if isinstance(step, Draw) and not step.model else samples
             step = await in_thread(advance, loop, drawn)
         return self._concluded(served, samples, step)

@@ -81,7 +81,15 @@ def _gaps(checked: Checked) -> list[str]:
     rest = [f"the answer was not checked from character {unread:,} on"] if unread and by_claim else []
     custom = [gap for report in reports.custom.values() for gap in report.gaps]
     later = [checked.unjudged] if checked.unjudged else []
-    return [*checked.found.gaps, *later, *reports.samples.gaps, *rest, *reports.documents.gaps, *custom]
+    return [
+        *checked.found.gaps,
+        *later,
+        *reports.samples.gaps,
+        *rest,
+        *reports.documents.gaps,
+        *reports.verifier.gaps,
+        *custom,
+    ]
 
 
 def _error(checked: Checked) -> str | None:
@@ -94,4 +102,5 @@ def _error(checked: Checked) -> str | None:
     if lost or (checked.found.gaps and not reports.count):
         return f"No sample could be used: {checked.found.why_none}."
     failed = [report.gaps[0] for report in reports.custom.values() if isinstance(report, FailedReport)]
+    failed += reports.verifier.gaps
     return as_sentence(failed[0]) if failed else None

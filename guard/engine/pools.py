@@ -54,7 +54,7 @@ class _Pool:
 
     def _drawn(self, late: bool) -> Drawn:
         failures = [*self._failures, *(["no reply before the deadline"] if late else [])]
-        final = self._deadline.over or not self._completions
+        final = late or self._deadline.over or not self._completions
         return Drawn(tuple(self._completions), self._asked, tuple(failures), final=final)
 
 
@@ -65,10 +65,11 @@ class ThreadPool(_Pool):
         super().__init__(source, sampling, meter)
         self._threads: list[threading.Thread] = []
 
-    def collect(self, total: int) -> Drawn:
+    def collect(self, total: int, spare: float = 0.0) -> Drawn:
+        """It stops waiting `spare` seconds before the deadline."""
         self.request(total)
         for thread in self._threads:  # Grows while we wait, when a short reply is topped up.
-            thread.join(self._deadline.remaining())
+            thread.join(max(0.0, self._deadline.remaining() - spare))
         return self._drawn(late=any(thread.is_alive() for thread in self._threads))
 
     def _launch(self, size: int) -> None:
@@ -89,10 +90,10 @@ class TaskPool(_Pool):
         super().__init__(source, sampling, meter)
         self._tasks: list[asyncio.Task[None]] = []
 
-    async def collect(self, total: int) -> Drawn:
+    async def collect(self, total: int, spare: float = 0.0) -> Drawn:
         self.request(total)
-        while self._pending() and not self._deadline.over:
-            await asyncio.wait(self._pending(), timeout=self._deadline.remaining())
+        while self._pending() and (left := self._deadline.remaining() - spare) > 0:
+            await asyncio.wait(self._pending(), timeout=left)
         return self._drawn(late=bool(self._pending()))
 
     async def cancel(self) -> None:

@@ -23,6 +23,7 @@ def reason_for(checked: Checked, estimate: Estimate, gaps: Sequence[str]) -> str
         clauses.append(f"{round(signals['panel_agreement'] * panel)} of {panel} answers of other models agree")
     if (choice := reports.choice).other:
         clauses.append(f"{choice.other} of {len(checked.found.samples)} samples take another step")
+    clauses += _of_the_verifier(reports)
     if not (clauses or reports.agent.faults):
         clauses.append(_without_samples(checked, estimate))
     clauses += [*_of_documents(reports), *reports.agent.faults]
@@ -44,6 +45,15 @@ def _of_custom_checks(reports: Reports) -> list[str]:
                 clauses.append(f"the check {name!r} {verb} {claims}")
                 break
     return clauses
+
+
+def _of_the_verifier(reports: Reports) -> list[str]:
+    counts, total = Counter(score.standing for score in reports.verifier.scores), len(reports.verifier.scores)
+    verbs: dict[Standing, str] = {"disputed": "disputes", "unconfirmed": "cannot confirm", "confirmed": "confirms"}
+    standing = next((own for own in verbs if counts[own]), None)
+    claims = "the claim" if total == 1 else f"{counts[standing or 'confirmed']} of the {total} claims"
+    clauses = [f"the verifier {verbs[standing]} {claims} that it read"] if standing else []
+    return clauses + ["the verifier finds that the answer misses the request"] * reports.verifier.misses_request
 
 
 def _of_documents(reports: Reports) -> list[str]:
@@ -72,7 +82,8 @@ def _of_samples(reports: Reports) -> list[str]:
     if reports.outline.form in BY_SENTENCE:
         if sentences is None:
             return ["replies to this request differ without being wrong, and the samples dispute nothing in this one"]
-        return [f"against {samples} samples, {sentences}", *(f"of the samples {own}" for own in declined)]
+        others = " and the verifier" if reports.samples.verified_mean is not None else ""
+        return [f"against {samples} samples{others}, {sentences}", *(f"of the samples {own}" for own in declined)]
     clauses = [f"{round(signals['agreement'] * samples)} of {samples} samples agree with the answer"]
     clauses += (
         ["most give the same name or figure"] if reports.samples.same_point and signals["agreement"] < 0.5 else []

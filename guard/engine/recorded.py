@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 from pydantic import ValidationError
 
+from guard.checks.verifier.review import Review
 from guard.core.answer import Answer, Completion
 from guard.core.errors import InputError
 from guard.core.limits import MAX_ANSWER_CHARS, MAX_SAMPLES
@@ -28,6 +29,7 @@ class Recording:
     model: str | None = None
     temperature: float | None = None
     blank: Sequence[AnswerLike] = ()
+    review: Review | None = None
 
     def drawn(self, live: Sampling | None) -> tuple[Drawn, Setup]:
         """All the answers, or no more than a live call could draw; and the settings that this amounts to."""

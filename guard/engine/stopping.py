@@ -24,7 +24,7 @@ def has_open_claims(reports: Reports, findings: Findings) -> bool:
     scores = (*reports.identifiers.scores, *(() if reports.outline.form == "open" else reports.samples.scores))
     supported = {score.claim for score in reports.documents.scores if score.standing == "confirmed"}
     unconfirmed = {score.claim for score in scores if score.standing == "unconfirmed" and score.claim.specific}
-    by_claim = reports.outline.judged_by_sentence or reports.identifiers.scores or reports.samples.unconfirmed_detail
+    by_claim = reports.outline.judged_by_sentence or reports.identifiers.scores or reports.unconfirmed_detail
     return bool(by_claim and unconfirmed - supported) and not is_below(findings.confidence, SUSPECT)
 
 

@@ -15,6 +15,8 @@ from guard.models.loading import load_pretrained
 _MAX_TOKENS = 512
 # No token is longer than this on average, so cutting here only spares the tokenizer.
 _MAX_CHARS = 8 * _MAX_TOKENS
+# Of the layers, this one best tells a vague request from a clear one.
+_INNER_LAYER, _INNER_TOKENS = 4, 64
 _SUPPORTED = ("entail", "suppor", "consis")
 
 
@@ -72,6 +74,16 @@ class Classifier:
         if self._contradicts is None:
             return [Entailment(row[self._entails], self._against * (1 - row[self._entails])) for row in rows]
         return [Entailment(row[self._entails], row[self._contradicts]) for row in rows]
+
+    def inner_states(self, text: str) -> list[float] | None:
+        """The mean and the maximum over its tokens, at an inner layer. Only the default model's mean anything to us."""
+        if not (self.takes_adapter and self._quick):
+            return None
+        with self._tokenizing:
+            ids = self._tokenizer(_valid(text), truncation=True, max_length=_INNER_TOKENS, split_special_tokens=True)
+        with torch.inference_mode():
+            states = self._quick([ids["input_ids"]], _INNER_LAYER).float()
+        return [*states.mean(0).tolist(), *states.amax(0).tolist()]
 
     def likeness(self, first: str, second: str) -> float:
         """By its word vectors alone: the mean cosine from each token of one text to its nearest in the other."""

@@ -34,8 +34,8 @@ class QuickDeberta:
         ]
         self._middle = len(positions) // 2
 
-    def __call__(self, batch: Sequence[Sequence[int]]) -> Any:
-        """The logits for each list of token ids."""
+    def __call__(self, batch: Sequence[Sequence[int]], depth: int | None = None) -> Any:
+        """The logits for each list of token ids; or with `depth`, the state of each token after that inner layer."""
         model, device = self._model, self._model.device
         lengths = torch.tensor([len(ids) for ids in batch], device=device)
         steps = torch.arange(max(map(len, batch)), device=device)
@@ -71,6 +71,8 @@ class QuickDeberta:
 
             states = layer.attention.output(mixed.to(states.dtype), states)
             states = layer.output(layer.intermediate(states), states)
+            if number == depth:
+                return states[: int(lengths.sum())]
         return model.classifier(model.pooler(states[:, None]))
 
     def _by_head(self, states: Any) -> Any:

@@ -1,7 +1,7 @@
 """A judge at work for one request."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from guard.core.errors import GuardError, ModelError, where_raised
 from guard.core.meter import Meter
@@ -37,6 +37,16 @@ class MeteredJudge:
         self.load()
         with self._failing_plainly():
             return float(self._judge.likeness(first, second))
+
+    def inner_states(self, text: str) -> list[float] | None:
+        """The default judge's, which the vagueness score reads. None from any other, or if it fails."""
+        if not hasattr(self._judge, "inner_states"):
+            return None
+        with suppress(ModelError), self._failing_plainly():
+            self.load()
+            found: list[float] | None = self._judge.inner_states(text)
+            return found
+        return None
 
     @property
     def reads_documents(self) -> bool:

@@ -44,6 +44,12 @@ class NliJudge:
         with native_call():
             return self.load().likeness(first, second)
 
+    def inner_states(self, text: str) -> list[float] | None:
+        if _SCREENING not in self.name:
+            return None
+        with native_call():
+            return self.load().inner_states(text)
+
     def for_documents(self) -> "NliJudge":
         """The adapter is tied to the weights that it was trained over, by whatever name or folder they came."""
         with native_call():

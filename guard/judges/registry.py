@@ -24,6 +24,9 @@ class WithChecker:
     def likeness(self, first: str, second: str) -> float:
         return self._judge.likeness(first, second) if isinstance(self._judge, NliJudge) else 1.0
 
+    def inner_states(self, text: str) -> list[float] | None:
+        return self._judge.inner_states(text) if isinstance(self._judge, NliJudge) else None
+
     def for_documents(self) -> NliJudge:
         return self._checker
 

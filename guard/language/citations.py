@@ -34,7 +34,7 @@ _LONGEST_RANGE = 20
 
 
 def without_citations(text: str, has_documents: bool = False) -> str:
-    text = _FRAMING.sub(" ", _NUMBERED.sub(" ", text))
+    text = _FRAMING.sub(" ", _NUMBERED.sub(" ", text)).lstrip(": ")
     text = _BARE_MARK.sub(" ", _BY_NAME.sub(" ", text)) if has_documents else text
     return re.sub(r" (?=[.,;](?: |$))", "", " ".join(text.split()))
 

@@ -1,6 +1,7 @@
 """Reading an answer into claims, and telling from its shape and from what was asked how it is to be judged."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, Self, TypeAlias
 
@@ -15,8 +16,8 @@ from guard.language.identifiers import identifiers, mentions
 from guard.language.kind import partly_declines
 from guard.language.prompt import Prompt
 from guard.language.purpose import is_surely_open
-from guard.language.result import is_derivation, wants_one_fact, wants_specific
-from guard.language.words import specifics
+from guard.language.result import is_derivation, result, wants_one_fact, wants_specific
+from guard.language.words import content_words, specifics, word_overlap
 
 Form: TypeAlias = Literal["structure", "derivation", "result", "account", "open"]
 """
@@ -100,6 +101,12 @@ class Outline:
             return cls("structure", (*value_claims(calls), *claims), spans, unread_from)
         new = tuple(own for own in identifiers(answer.text) if not mentions(prompt.told, own))
         return cls(_form(answer.text, prompt, claims), claims, spans, unread_from, tuple(named[:MAX_CLAIMS]), new)
+
+
+def main_claim(claims: Sequence[Claim], answer: Answer, prompt: Prompt, form: Form) -> Claim:
+    """The one that answers the question."""
+    point = content_words(result(answer.text, prompt.question, form == "derivation"))
+    return max(claims, key=lambda claim: word_overlap(point, content_words(claim.text)))
 
 
 def _form(text: str, prompt: Prompt, claims: tuple[Claim, ...]) -> Form:

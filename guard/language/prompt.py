@@ -105,7 +105,7 @@ class Prompt:
     @lazy
     def asks_to_extract(self) -> bool:
         """The instructions say to take values from a text."""
-        told = [text_of(own.get("content")) for own in self.messages if own.get("role") in {"system", "developer"}]
+        told = [text_of(own.get("content")) for own in self.messages if own.get("role") in ("system", "developer")]
         return any(_EXTRACTS.search(text[:_END_CHARS] + text[-_END_CHARS:]) for text in (*told, self.request))
 
     @lazy

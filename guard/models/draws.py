@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from guard.core.answer import Completion
+from guard.policy.schema import Panelist
 
 Conversation: TypeAlias = list[dict[str, Any]]
 
@@ -13,19 +14,38 @@ class Draw:
     """A request for this many samples in all, and for the panel's answers and those with the images blanked."""
 
     total: int
+    model: Panelist | None = None
+    """The samples are to be this model's, and not the caller's."""
 
 
 @dataclass(frozen=True)
 class Ask:
-    """A request for the probe's model to answer each conversation this many times."""
+    """A request for so many answers to each of the guard's own conversations."""
 
     conversations: tuple[Conversation, ...]
     times: int
+    model: Panelist | None = None
+    """By default, the caller's."""
+    max_tokens: int | None = None
+    temperature: float | None = None
+    """By default, that of the samples."""
+    logprobs: bool = False
+
+
+@dataclass(frozen=True)
+class Again:
+    """A request for one more answer to the caller's own request: with these turns after it, or from this model."""
+
+    turns: tuple[dict[str, Any], ...] = ()
+    model: Panelist | None = None
+
+
+Wanted: TypeAlias = Draw | Ask | Again
 
 
 @dataclass(frozen=True)
 class Drawn:
-    """What has come of either so far."""
+    """What has come of one of those so far."""
 
     completions: tuple[Completion, ...] = ()
     asked: int = 0

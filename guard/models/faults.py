@@ -53,6 +53,8 @@ def retry_after(error: BaseException) -> float | None:
 
 def refused_parameters(error: BaseException, sent: Mapping[str, Any]) -> set[str]:
     """The parameters that a sample can do without and that this error objects to."""
+    if status_of(error) == 403 and "logprobs" in sent and "logprobs" in str(error):  # From OpenAI's reasoning models.
+        return {"logprobs", "top_logprobs"}
     if status_of(error) not in {400, 422}:
         return set()
     named = {name for name in _OPTIONAL if name in sent and re.search(rf"\b{name}\b", str(error), re.IGNORECASE)}

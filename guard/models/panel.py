@@ -26,12 +26,14 @@ def panel_params(panelist: Panelist, source: Source[Any], messages: Sequence[Map
     return params | connection_to(panelist, source)
 
 
-def connection_to(panelist: Panelist, source: Source[Any]) -> dict[str, Any]:
-    """Where another model is reached, and with which key."""
+def connection_to(panelist: Panelist, source: Source[Any] | None) -> dict[str, Any]:
+    """Where another model is reached, and with which key. `source` is the caller's own model, if there is one."""
     if panelist.api_base or panelist.api_key_env:
         # Left to itself, LiteLLM would send the provider's usual key, which is meant for another server.
         key = os.environ.get(panelist.api_key_env or "") or "unset"
         return {"api_key": key} | ({"api_base": panelist.api_base} if panelist.api_base else {})
+    if source is None:
+        return {}
     ours = source.params.get("custom_llm_provider") or provider_of(source.model or "")
     if ours != provider_of(panelist.model):
         return {}

@@ -23,6 +23,7 @@ _SHAPING = _TOKEN_LIMITS | frozenset(
     }
     | {"response_format", "text", "stop", "logit_bias", "logprobs", "top_logprobs", "modalities", "audio"}
     | {"guided_json", "guided_choice", "structured_outputs"}
+    | {"thinking", "mcp_servers"}
     | {"instructions", "prompt", "previous_response_id"}
 )
 _HEADERS = frozenset({"extra_headers", "headers", "default_headers"})
@@ -39,7 +40,39 @@ def asking(params: Mapping[str, Any], conversation: Sequence[Mapping[str, Any]])
     kept = {name: value for name, value in params.items() if name not in _SHAPING}
     if isinstance(kept.get("extra_body"), Mapping):
         kept["extra_body"] = {name: value for name, value in kept["extra_body"].items() if name not in _SHAPING}
-    return kept | {"input" if "input" in params else "messages": list(conversation)}
+    return kept | {_turns_key(params): list(conversation)}
+
+
+def token_limits(params: Mapping[str, Any]) -> list[str]:
+    """The names under which the caller limits its answer."""
+    return sorted(name for name in _TOKEN_LIMITS if params.get(name) is not None)
+
+
+def continued(
+    params: Mapping[str, Any], messages: Sequence[Mapping[str, Any]], turns: Sequence[Mapping[str, Any]]
+) -> dict[str, Any]:
+    """The caller's request with further turns, and without the tools that its provider would run again."""
+    kept = _without_provider_tools(params)
+    if isinstance(kept.get("extra_body"), Mapping):
+        kept["extra_body"] = _without_provider_tools(kept["extra_body"])
+    if _turns_key(params) == "messages":
+        return kept | {"messages": [*params.get("messages", messages), *turns]}
+    given = params.get("input") or []
+    return kept | {"input": [*([{"role": "user", "content": given}] if isinstance(given, str) else given), *turns]}
+
+
+def _turns_key(params: Mapping[str, Any]) -> str:
+    """A Responses call with a stored prompt may have no input."""
+    return "input" if "input" in params or ("messages" not in params and params.get("prompt")) else "messages"
+
+
+def _without_provider_tools(params: Mapping[str, Any]) -> dict[str, Any]:
+    if not provider_runs_tools(params):
+        return dict(params)
+    # The app's own tools stay, since some providers refuse a history of calls without their definitions.
+    own = [tool for tool in _tools(params) if not provider_runs_tools({"tools": [tool]})]
+    dropped = {"tools", "tool_choice", "parallel_tool_calls", "max_tool_calls", "web_search_options", "mcp_servers"}
+    return {name: value for name, value in params.items() if name not in dropped} | ({"tools": own} if own else {})
 
 
 def with_room(params: Mapping[str, Any], tokens: int) -> dict[str, Any]:

@@ -12,9 +12,9 @@ from pydantic import ValidationError
 from guard.core.errors import PolicyError
 from guard.core.limits import MAX_EXTENDS, MAX_POLICY_BYTES
 from guard.policy.document import Document, Location, parse
-from guard.policy.schema import JudgeSettings, Panelist, Policy, Probe, Rule, Sampling, When
+from guard.policy.schema import JudgeSettings, Panelist, Policy, Probe, Rule, Sampling, Verifier, When
 
-PRESETS = ("balanced", "strict", "observe", "single-call", "documents")
+PRESETS = ("balanced", "strict", "observe", "single-call", "documents", "thorough")
 PolicyLike: TypeAlias = str | os.PathLike[str] | Policy | Mapping[str, Any]
 
 _SECTIONS: dict[str, Any] = {
@@ -23,6 +23,8 @@ _SECTIONS: dict[str, Any] = {
     "panel": Panelist,
     "judge": JudgeSettings,
     "probe": Probe,
+    "verifier": Verifier,
+    "escalation": Panelist,
     "rules": Rule,
     "rules_first": Rule,
     "when": When,
@@ -36,13 +38,24 @@ def load_policy(policy: PolicyLike | None = None) -> Policy:
     """
     if isinstance(policy, Policy):
         if policy.extends is None and not policy.rules_first:
-            return policy
+            return _whole(policy, "The policy")
         policy = policy.model_dump(exclude_unset=True)
     if isinstance(policy, Mapping):
-        return _resolve(Document("The policy", policy), Path(), ())
-    if policy is None:
-        policy = os.environ.get("GUARD_POLICY") or "balanced"
-    return _resolve(*_read(os.fspath(policy), Path()), ())
+        return _whole(_resolve(Document("The policy", policy), Path(), ()), "The policy")
+    name = os.fspath(policy if policy is not None else os.environ.get("GUARD_POLICY") or "balanced")
+    return _whole(_resolve(*_read(name, Path()), ()), name)
+
+
+def _whole(policy: Policy, name: str) -> Policy:
+    """What one file may leave to another that extends it must be there in the end."""
+    if policy.escalation is None and any("escalate" in rule.repair for rule in policy.rules):
+        raise PolicyError(
+            f"{name}: a rule says repair: escalate, and no model is named. Add escalation: {{model: NAME}}."
+        )
+    verifier = policy.verifier
+    if verifier and not verifier.apart and (verifier.api_base or verifier.api_key_env):
+        raise PolicyError(f"{name}: the verifier has an address or key, and no model of its own. Add its model: NAME.")
+    return policy
 
 
 def replaced_rules(name: str) -> str | None:
@@ -97,7 +110,7 @@ def _resolve(document: Document, folder: Path, children: tuple[str, ...]) -> Pol
 def _merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     return {
         **base,
-        **{key: _merged(base.get(key, {}), new) if isinstance(new, Mapping) else new for key, new in changes.items()},
+        **{key: _merged(base.get(key) or {}, new) if isinstance(new, Mapping) else new for key, new in changes.items()},
     }
 
 

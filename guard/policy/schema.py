@@ -24,6 +24,8 @@ def _one_or_more(choices: Any) -> WithJsonSchema:
 
 Estimator: TypeAlias = Literal["graph_entropy", "kernel_entropy", "semantic_density", "lexical_similarity", "grounding"]
 
+Repair: TypeAlias = Literal["rewrite", "escalate"]
+
 _AnyCase = BeforeValidator(_lower)
 _Share: TypeAlias = Annotated[float, Field(ge=0, le=1)]
 _Pointer: TypeAlias = Annotated[str, Field(pattern=r"^(/.*)?$")]
@@ -87,6 +89,8 @@ class Rule(Section):
     """A sentence is doubtful when its confidence, or its support from the context, is lower."""
     marker: str = Field(default="[unverified]", min_length=1)
     """Follows each marked sentence."""
+    repair: Annotated[tuple[Repair, ...], Field(max_length=2), BeforeValidator(_listed), _one_or_more(Repair)] = ()
+    """What to try, in order, before this rule's action is taken."""
 
     @model_validator(mode="after")
     def _keys_suit_the_action(self) -> Self:
@@ -96,6 +100,8 @@ class Rule(Section):
             raise ValueError("a forward rule shows no message; write the text as its caveat")
         if self.then != "forward" and self.caveat:
             raise ValueError("only a forward rule can have a caveat; write the text as its message")
+        if self.repair and self.then == "clarify":
+            raise ValueError("a clarify rule cannot repair, since only the user can supply what is missing")
         return self
 
 
@@ -109,12 +115,16 @@ class Panelist(Section):
     """The environment variable that holds its key, if not the provider's usual one."""
 
 
-_NamedPanelist: TypeAlias = Annotated[
-    Panelist,
-    BeforeValidator(
-        lambda value: {"model": value} if isinstance(value, str) else value, json_schema_input_type=str | Panelist
-    ),
-]
+def _named(value: Any) -> Any:
+    return {"model": value} if isinstance(value, str) else value
+
+
+def _named_or_off(value: Any) -> Any:
+    return None if value is False or _lower(value) in ("none", "off") else _named(value)
+
+
+_NamedPanelist: TypeAlias = Annotated[Panelist, BeforeValidator(_named, json_schema_input_type=str | Panelist)]
+_TokenCap: TypeAlias = Annotated[int, Field(ge=16, le=200_000)]
 
 
 class Sampling(Section):
@@ -166,10 +176,31 @@ class Probe(Section):
     """A LiteLLM name. By default, the model that gave the answer."""
     api_base: str | None = None
     api_key_env: str | None = None
+    max_tokens: _TokenCap = 2000
+    """The most that each of its replies may take, reasoning included."""
 
     @property
     def apart(self) -> Panelist | None:
         return Panelist(model=self.model, api_base=self.api_base, api_key_env=self.api_key_env) if self.model else None
+
+
+class Verifier(Section):
+    """A chat model that reads the claims which the cheaper checks leave open, in one call. Its name alone will do."""
+
+    model: str = Field(default="same", min_length=1)
+    """A LiteLLM name, or same for the caller's own model."""
+    api_base: str | None = None
+    api_key_env: str | None = None
+    when: Annotated[Literal["doubtful", "always"], _AnyCase] = "doubtful"
+    """always gives it every claim of every answer."""
+    max_tokens: _TokenCap = 4000
+    """The most that its reply may take, reasoning included."""
+
+    @property
+    def apart(self) -> Panelist | None:
+        if self.model.lower() == "same":
+            return None
+        return Panelist(model=self.model, api_base=self.api_base, api_key_env=self.api_key_env)
 
 
 class Policy(Section):
@@ -189,6 +220,11 @@ class Policy(Section):
     sampling: Sampling = Sampling()
     judge: JudgeSettings = JudgeSettings()
     probe: Probe = Probe()
+    verifier: Annotated[
+        Verifier | None, BeforeValidator(_named_or_off, json_schema_input_type=str | Verifier | None)
+    ] = None
+    escalation: _NamedPanelist | None = None
+    """The stronger model that the repair `escalate` puts the request to."""
     assess_fraction: _Share = 1.0
     """The share of requests that is assessed. The rest is forwarded, marked unassessed."""
     rules: tuple[Rule, ...] = ()

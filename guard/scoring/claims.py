@@ -21,8 +21,11 @@ def spans_of(reports: Reports, whole: Confidence, has_context: bool) -> tuple[Sp
     if outline.judged_by_sentence:
         confidences = {score.claim: score.confidence for score in reports.samples.scores}
     else:
-        shared = at_most(whole, UNSETTLED) if reports.samples.unconfirmed_detail else whole
-        confidences = dict.fromkeys(said, shared if reports.count and outline.form != "structure" else None)
+        shared = at_most(whole, UNSETTLED) if reports.unconfirmed_detail else whole
+        confidences = dict.fromkeys(
+            said,
+            shared if (reports.count or reports.verifier.main is not None) and outline.form != "structure" else None,
+        )
     supports = {score.claim: score.confidence for score in reports.documents.scores}
     sources = {
         score.claim: score.source

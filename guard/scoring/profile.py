@@ -17,7 +17,7 @@ SCORER_VERSION = 2
 """Goes up whenever a signal or a shipped weight changes, since a profile's weights and threshold rest on them."""
 
 _Share: TypeAlias = Annotated[float, Field(ge=0, le=1)]
-_AS_LOG_ODDS = frozenset({"shipped_confidence", "verbal_confidence"})
+_AS_LOG_ODDS = frozenset({"shipped_confidence", "verbal_confidence", "verifier"})
 
 
 class _Part(BaseModel):
@@ -102,6 +102,7 @@ class Profile(_Part):
     scorer_version: int
     model: str | None = None
     judge: str
+    verifier: str | None = None
     sampling: Setup = Setup()
     labels: int
     forms: tuple[Literal["facts", "open", "structure"], ...]

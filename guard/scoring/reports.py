@@ -9,6 +9,7 @@ from guard.checks.documents.check import DocumentsReport
 from guard.checks.hedges import HedgesReport
 from guard.checks.protocol import Report
 from guard.checks.samples.check import SamplesReport
+from guard.checks.verifier.check import VerifierReport
 from guard.language.outline import Outline
 
 
@@ -24,13 +25,20 @@ class Reports:
     choice: Choice = field(default_factory=Choice)
     samples: SamplesReport = field(default_factory=SamplesReport)
     panel: SamplesReport = field(default_factory=SamplesReport)
+    verifier: VerifierReport = field(default_factory=VerifierReport)
     custom: Mapping[str, Report] = field(default_factory=dict)
     """Those of the user's own checks, by name."""
 
     @property
     def signals(self) -> dict[str, float]:
         """Of the built-in checks."""
-        return {**self.samples.signals, **self.panel.signals, **self.hedges.signals, **self.documents.signals}
+        reports = (self.samples, self.panel, self.hedges, self.documents, self.verifier)
+        return {name: value for report in reports for name, value in report.signals.items()}
+
+    @property
+    def unconfirmed_detail(self) -> bool:
+        """An answer of one sentence adds a name or figure that no sample has, nor does a verifier confirm it."""
+        return self.samples.unconfirmed_detail and all(own.standing != "confirmed" for own in self.verifier.scores)
 
     @property
     def count(self) -> int:

@@ -32,6 +32,7 @@ class Scorer:
             f"the judge {profile.judge}": profile.judge != (judge or judge_name(policy)),
             f"scorer version {profile.scorer_version}": profile.is_outdated,
             f"temperature {fitted.temperature}": sampled and _differ(fitted.temperature, setup.temperature),
+            _verifier_in_words(profile.verifier): profile.verifier != verifier_name(policy),
             _panel_in_words(fitted.panel): sampled and not _same_panel(fitted.panel, setup.panel),
         }
         uncertified = {
@@ -44,6 +45,10 @@ class Scorer:
         uncertified = uncertified if profile.guarantee else {}
         differences = (tuple(name for name, differs in group.items() if differs) for group in (foreign, uncertified))
         return cls(tuple(dict.fromkeys([*policy.wanted_signals, *profile.signals])), profile, *differences)
+
+    def for_another_model(self) -> Self:
+        """What was learned of the caller's model cannot vouch for an escalated answer."""
+        return replace(self, foreign=(f"the model {self.profile.model}",)) if self.profile else self
 
     @property
     def lookup(self) -> Lookup:
@@ -88,6 +93,10 @@ def judge_name(policy: Policy) -> str:
     return policy.judge.llm or policy.judge.nli
 
 
+def verifier_name(policy: Policy) -> str | None:
+    return f"{policy.verifier.model} when {policy.verifier.when}" if policy.verifier else None
+
+
 def live_setup(policy: Policy) -> Setup:
     sampling = policy.sampling
     return Setup(
@@ -114,6 +123,10 @@ def _same_panel(fitted: Sequence[str] | None, used: Sequence[str] | None) -> boo
     if fitted is None or used is None:
         return True
     return len(fitted) == len(used) and all(any(same_model(one, other) for other in used) for one in fitted)
+
+
+def _verifier_in_words(verifier: str | None) -> str:
+    return f"the verifier {verifier}" if verifier else "no verifier"
 
 
 def _panel_in_words(panel: Sequence[str] | None) -> str:

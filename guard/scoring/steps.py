@@ -22,6 +22,8 @@ Confidence: TypeAlias = float | None
 _UNSUPPORTED, _LIKELIER = 1 / 3, 0.5
 # Under `balanced`, the first is left alone and the second gets a caveat.
 _UNDISPUTED, _WRONG_SORT = 0.6, 0.45
+# Under every preset's threshold.
+_OFF_REQUEST = 0.2
 
 
 def samples(confidence: Confidence, reports: Reports) -> Confidence:
@@ -103,6 +105,15 @@ def borne_out(confidence: Confidence, reports: Reports) -> Confidence:
     return max(confidence, _UNDISPUTED) if covers else confidence
 
 
+def verifier(confidence: Confidence, reports: Reports) -> Confidence:
+    """With no documents, its P(True) is weighed against the rest. With them, it has already revised each `support`."""
+    if reports.verifier.weights and reports.verifier.main is not None:
+        return reports.verifier.weights.chance(reports.verifier.main, confidence)
+    if reports.outline.form not in BY_SENTENCE or reports.documents.scores or not reports.verifier.scores:
+        return confidence
+    return reports.samples.verified_mean
+
+
 def doubtful_claim(confidence: Confidence, reports: Reports) -> Confidence:
     """One claim that is disputed, or looks invented, keeps the whole from being sure. The rest may well be sound."""
     return _despite_doubts(confidence, [*reports.samples.scores, *reports.identifiers.scores], reports)
@@ -155,6 +166,11 @@ def conversation(confidence: Confidence, reports: Reports) -> Confidence:
     return confidence if confidence is None and (doubt or 0) >= 0.5 else at_most(confidence, doubt)
 
 
+def off_request(confidence: Confidence, reports: Reports) -> Confidence:
+    """An answer that the verifier finds to be about something else is of no use, however true it is."""
+    return at_most(confidence, _OFF_REQUEST) if reports.verifier.misses_request else confidence
+
+
 STEPS: dict[str, Callable[[Confidence, Reports], Confidence]] = {
     step.__name__: step
     for step in (
@@ -169,17 +185,19 @@ STEPS: dict[str, Callable[[Confidence, Reports], Confidence]] = {
         unanimous,
         same_point,
         borne_out,
+        verifier,
         doubtful_claim,
         panel,
         documents,
         unsupported,
         choice,
         conversation,
+        off_request,
     )
 }
 
 
-OVERRULING = (documents, unsupported, choice, conversation)
+OVERRULING = (documents, unsupported, choice, conversation, off_request)
 """The steps whose evidence against an answer holds whatever the samples' wording, a profile or the judge's fate."""
 
 

@@ -6,9 +6,10 @@ No function changes its arguments.
 import time
 import uuid
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
-from guard.core.answer import Answer, Completion
+from guard.core.answer import Answer, Completion, tokens_of
 from guard.core.verdict import Reply
 from guard.wire.data import Json, field_of, integer, mapping, objects, replaces, string, withholds, without
 
@@ -26,13 +27,14 @@ def conversation(params: Mapping[str, Any]) -> list[Json]:
 def read(body: Mapping[str, Any]) -> Completion:
     """The answers in a body. Unlike `Completion.from_chat`, it takes a field of the wrong type as absent."""
     usage = mapping(body.get("usage"))
-    return Completion.from_chat(
+    found = Completion.from_chat(
         {
             "id": string(body.get("id")) or None,
             "usage": {name: integer(usage.get(name)) for name in ("prompt_tokens", "completion_tokens")},
             "choices": [_well_formed(choice) for choice in objects(body.get("choices"))],
         }
     )
+    return replace(found, tokens=tokens_of(body))
 
 
 def write(completion: Completion, model: str) -> Json:

@@ -37,8 +37,8 @@ def field_of(replies: Sequence[Reply]) -> Json:
 
 
 def replaces(reply: Reply) -> bool:
-    """An abstention or a question takes the answer's place."""
-    return reply.verdict.action != "forward"
+    """An abstention, a question or a repaired answer takes the answer's place."""
+    return reply.verdict.action != "forward" or reply.verdict.repaired is not None
 
 
 def withholds(reply: Reply) -> bool:

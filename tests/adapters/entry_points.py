@@ -25,7 +25,8 @@ class Outcome(NamedTuple):
 
 
 class EntryPoints:
-    def __init__(self, provider, loop, question, stream=False):
+    def __init__(self, provider, loop, question, stream=False, deployment=None):
+        self._deployment = {"upstream": provider.url, **(deployment or {})}
         self._provider, self._run, self._question, self._stream = provider, loop.run, question, stream
         self._messages = [{"role": "user", "content": question}]
         self._connection = {"base_url": provider.url, "api_key": "sk-test"}
@@ -142,7 +143,7 @@ class EntryPoints:
         return ChatOpenAI(model="scripted", **self._connection, **fields)
 
     def _through_the_proxy(self, ask, options):
-        app = create_app(load_config({"deployments": [{"upstream": self._provider.url}]}), **options)
+        app = create_app(load_config({"deployments": [self._deployment]}), **options)
         with TestClient(app) as http:
             return ask(openai.OpenAI(base_url=f"{http.base_url}/v1", api_key="sk-test", http_client=http))
 

@@ -14,7 +14,9 @@ from pydantic_ai.providers.openai import OpenAIProvider
 
 import guard_openai
 from tests.adapters.openai.responses_api import both_apis, calling
-from tests.adapters.openai.support import ABSTENTION, OTHER_YEARS, QUESTION, SAMPLES, connect
+from tests.adapters.openai.support import ABSTENTION, OTHER_YEARS, SAMPLES, connect
+
+QUESTION = "In which year was the Varn lighthouse built? Its entry in the register is 1887."
 
 
 class Built(BaseModel):

@@ -182,6 +182,9 @@ def test_success_is_not_reported_of_a_call_that_failed_or_is_pending(result, rep
         ([(REFUND, {"ok": True})], "I've refunded $184.50 and emailed you a receipt.", "abstain"),
         ([], "I've cancelled it.", "abstain"),
         ([], "All done!", "abstain"),
+        ([], "I've processed your refund.", "abstain"),
+        ([], "Your refund has been issued.", "abstain"),
+        ([(REFUND, {"ok": True})], "Your refund has been processed.", "forward"),
     ],
 )
 def test_a_report_is_checked_against_the_calls(steps, report, action):

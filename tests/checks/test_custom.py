@@ -115,9 +115,7 @@ def test_an_unconfirmed_claim_does_not_vouch_for_an_answer_that_has_no_other_evi
 
 def test_confirmed_arguments_do_not_vouch_for_a_tool_that_the_samples_do_not_call():
     delete, look_up = ({"tool_calls": [{"name": name, "arguments": {"id": 5}}]} for name in ("delete", "look_up"))
-    assert (
-        Guard("balanced", checks=[saying("confirmed")]).score("Where is 5?", delete, [look_up] * 5).confidence is None
-    )
+    assert Guard(checks=[saying("confirmed")]).score("Where is 5?", delete, [look_up] * 5).action == "abstain"
 
 
 def test_a_dispute_of_the_documents_stands_when_the_judge_then_fails_on_the_samples():
@@ -126,7 +124,9 @@ def test_a_dispute_of_the_documents_stands_when_the_judge_then_fails_on_the_samp
 
     record = ("Who wrote Hamlet?", "Hamlet was written by Marlowe.", ["A playwright from Kent"])
     verdict = Guard("balanced", judge=judge).score(*record, context="Hamlet was written by Shakespeare.")
-    assert (verdict.rule, verdict.status, "ZeroDivisionError in" in verdict.error) == ("disputed", "degraded", True)
+    assert (verdict.spans[0].standing, verdict.status) == ("disputed", "degraded")
+    assert verdict.confidence < 0.5
+    assert "ZeroDivisionError in" in verdict.error
 
 
 def broken(claims, evidence):

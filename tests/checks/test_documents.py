@@ -143,12 +143,38 @@ def test_an_invented_fee_is_marked_where_it_stands(provider, policy):
             "Your order B-4 has been delivered.",
             "Your order B-4 is on its way.",
         ),
-        (asked("I'm returning $80 boots. What do I get back?"), "You get back $71.05.", "You get back $73.05."),
     ],
 )
 def test_a_misreading_is_withheld_with_no_samples_and_the_right_reading_is_not(messages, wrong, right):
     guard = Guard("documents")
     assert (guard.score(messages, wrong).action, guard.score(messages, right).rule) == ("abstain", "confident")
+
+
+def test_a_sum_that_does_not_work_out_is_marked_unless_most_samples_reach_it_too(guard):
+    messages, preset = asked("I'm returning $80 boots. What do I get back?"), Guard("documents")
+    rules = [preset.score(messages, f"You get back ${amount}.").rule for amount in ("71.05", "73.05")]
+    assert rules == ["doubtful claims", "confident"]
+    answer = "You get back $71.05."
+    spans = [guard.score(messages, answer, [f"That leaves ${own}."] * 4).spans[0] for own in ("71.05", "73.05")]
+    assert spans[0].support > 0.5 > spans[1].support
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("Your return window is 90 days, right?", "Yes, you may return unused items within 90 days."),
+        ("Delivery takes 12 days. How long does delivery take?", "Delivery takes 12 days."),
+    ],
+)
+def test_the_users_own_figure_does_not_overrule_the_documents(question, answer):
+    assert Guard("documents").score(question, answer, context=CONTEXT).rule != "confident"
+
+
+def test_a_rating_may_name_the_top_of_its_scale(guard):
+    verdict = guard.score(
+        "Is it good?", "It is rated 3.5 stars out of 5.", context='{"name": "Cafe Luz", "stars": 3.5}'
+    )
+    assert verdict.rule in {None, "confident"}
 
 
 def test_a_span_names_its_passage_in_the_context_or_in_the_message():

@@ -212,6 +212,10 @@ def test_choices_are_guesswork_when_the_samples_decline(guard):
     assert (verdict.action, "4 declined" in verdict.reason) == ("abstain", True)
 
 
+def test_beside_documents_a_brief_footnote_only_names_its_source():
+    assert [part.claims for part in with_facts("It is red.[^1]\n\n[^1]: D1, Annual report", True)] == [True, False]
+
+
 def test_a_footnote_is_no_part_of_a_claim():
     assert [part.text for part in with_facts("It is red.[^1]\n\n[^1]: So is its twin.")] == [
         "It is red.",

@@ -123,7 +123,7 @@ def test_a_paragraph_that_each_sample_invents_anew_is_withheld(guard):
         life(1933, "Ohio", "judge", "Texas"),
     ]
     assert (
-        guard.score("Write a short biography of the first keeper of this light.", lives[0], lives[1:] * 2).action
+        guard.score("Write a short biography of the first keeper at Varn Point.", lives[0], lives[1:] * 2).action
         == "abstain"
     )
 

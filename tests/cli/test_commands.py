@@ -60,7 +60,7 @@ def test_score_reports_bad_lines_by_number_and_scores_the_rest(run, tmp_path):
         (5, "abstain", "degraded"),
         (7, "forward", "unassessed"),
     ]
-    assert set(rows[0]) == {"id", *Verdict.model_fields} - {"reveal_withheld"}
+    assert set(rows[0]) == {"id", *Verdict.model_fields} - {"reveal_withheld", "withheld_calls"}
     assert rows[1]["withheld"] == "8"
     assert code == 1
     assert [line.split(": ")[1] for line in err.splitlines()] == [f"in.jsonl, line {n}" for n in (2, 4, 6, 8, 9)]

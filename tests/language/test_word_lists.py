@@ -10,15 +10,18 @@ from benchmarks.parts import without, word_lists
 from guard import Answer, Entailment, Guard
 from guard.checks.agents.history import outcome_of
 from guard.checks.agents.ledger import Ledger
+from guard.checks.documents.cells import misreads_a_record
 from guard.checks.documents.features import features_of
 from guard.checks.documents.library import Library
 from guard.checks.documents.queries import queries
 from guard.checks.documents.values import is_extracted
 from guard.checks.samples.facts import SampleText, Wanted
 from guard.checks.vagueness.gaps import gaps
+from guard.checks.vagueness.outcome import samples_ask_back
 from guard.checks.vagueness.readings import readings_in
 from guard.checks.vagueness.request import Request
-from guard.checks.vagueness.score import vagueness
+from guard.checks.vagueness.score import Vagueness, vagueness
+from guard.checks.vagueness.subject import has_subject
 from guard.core.claim import Claim, Fact
 from guard.engine.rounds import rounds
 from guard.judges.wording import same_by_wording
@@ -70,6 +73,11 @@ def restate(text, like):
 
 def context(role, text):
     return Prompt.of([{"role": role, "content": text}]).context
+
+
+def misread(answer, source):
+    prompt = Prompt.of("What is its status?", source)
+    return misreads_a_record(queries([Claim(answer)], prompt, Library(prompt.sources))[0])
 
 
 def invented(request, key, value, description=""):
@@ -253,7 +261,7 @@ CASES = {
     "checks.vagueness.request._NUMBER": case(
         "A number may be written out", of_request, "numbers", "What is six times 7?", gives=2),
     "checks.vagueness.score._ASKS_WHAT_IT_IS": case(
-        "A definition needs only its word", is_vague, "What is photosynthesis?", gives=False),
+        "A definition needs only its word", is_vague, "What's diabetes?", gives=False),
     "engine.rounds._SUM": case("Two samples seldom settle a sum", first_round, "What is 17 times 23?", gives=3),
     "judges.wording._SYMMETRIC": case(
         "Some verbs read the same both ways", same, "Ann married Tom", "Tom married Ann", gives=None),
@@ -265,9 +273,24 @@ CASES = {
     "language.claims._YES_OR_NO": case("A verdict may follow a word", yes_or_no, "Botanically, yes.", gives="yes"),
     "language.citations._FRAMING": case(
         "Naming the text claims nothing", claims, "According to the passage, it rained", gives=["it rained"]),
-    "language.claims._FOOTNOTE": case(
-        "A footnote names a source", lambda text: [own.claims for own in parts(text, True)], "[^1]: Annual report",
-        gives=[False]),
+    "checks.vagueness.outcome._ASSUMES": case(
+        "A sample says which reading it took", samples_ask_back, Vagueness(0, may_be_queried=True),
+        [Answer(text="Assuming you mean the Crimean War, 1856.")], Prompt.of("When did it end?"), gives=True),
+    "checks.documents.cells._UNFINISHED": case(
+        "A status may be under way", misread, "It has been delivered.", '{"status": "in_transit"}', gives=True),
+    "checks.documents.cells._FINISHED": case(
+        "A claim may say that it is over", misread, "It was approved.", '{"status": "pending"}', gives=True),
+    "checks.documents.cells._SUPPOSES": case(
+        "A condition claims no outcome", misread, "Pay once it was approved.", '{"status": "open"}', gives=False),
+    "checks.vagueness.subject._SET_APART": case(
+        "Documents are a subject, whatever the persona", has_subject,
+        Prompt.of([{"role": "system", "content": "Be brief and warm, and never make anything up. Context: it is on."},
+                   {"role": "user", "content": "When is it?"}]), gives=True),
+    "checks.vagueness.subject._TOPIC": case(
+        "A brief prompt names its subject", has_subject,
+        Prompt.of([{"role": "system", "content": "Be concise, honest and friendly. Keep it short. "
+                    "If unsure, say so. Take questions on Ireland."},
+                   {"role": "user", "content": "Who is the president?"}]), gives=True),
     "language.claims._FILLER": case("A lead-in claims nothing", claims, "Here is what I found.", gives=[]),
     "language.dates._DATE": case("A finer date is the same fact", same, "January 1813", "1813", gives=True),
     "language.sources.sections._TAG": case(

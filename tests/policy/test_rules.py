@@ -9,7 +9,7 @@ FINDINGS = Findings(
     status="degraded",
     semantic_entropy=1.0,
     verbal_confidence=0.6,
-    signals={"underspecified": 0.8},
+    signals={"underspecified": 0.8, "support": 0.2},
     spans=[Span(start=0, end=1, support=0.9), Span(start=2, end=3, support=0.2), Span(start=4, end=5)],
     fields={"/amount": 0.5},
 )

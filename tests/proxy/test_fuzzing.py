@@ -94,7 +94,7 @@ def reply_to(request, say):
 def check(address, path, content, events):
     reply = http.post(f"{address}/v1/{path}", content=content)
     faults = [own for own in events if own["event"] == "fault" or "Please report" in str(own.get("error"))]
-    assert not faults, content
+    assert not faults, (faults[0].get("error"), content)
     assert reply.status_code != 500
     assert reply.status_code == 200 or isinstance(reply.json()["error"]["message"], str)
 

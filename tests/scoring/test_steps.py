@@ -6,6 +6,7 @@ import pytest
 
 from benchmarks.parts import CLAIM_LIMITS, without
 from guard import Entailment, Guard
+from guard.offline.evaluation.records import Record
 from guard.scoring.steps import STEPS
 
 WHO = "Who built the Varn bridge?"
@@ -42,6 +43,23 @@ def shows(name):
 @shows("samples")
 def an_answer_that_its_samples_dispute_is_withheld():
     return rule(WHEN, "1887", ["1901", "1902", "1903"]) == "disputed"
+
+
+def reviewed(standing, probability, answers_request=True):
+    opinion = {"claim": "1887", "standing": standing, "probability": probability}
+    review = {"model": "same", "claims": [opinion], "answers_request": answers_request}
+    record = Record(question=WHEN, answer="1887", samples=["1887"] * 2, verifier=review)
+    return Guard({"extends": "thorough", "verifier": {"when": "always"}})._assessor.replay(record.recording, False)
+
+
+@shows("verifier")
+def a_verifier_sees_through_a_mistake_that_the_samples_share():
+    return reviewed("false", 0.02).action == "abstain"
+
+
+@shows("off_request")
+def a_true_answer_to_another_question_is_withheld():
+    return reviewed("true", 0.98, answers_request=False).action == "abstain"
 
 
 @shows("sample_count")
@@ -105,8 +123,8 @@ def documents_catch_a_misreading_that_the_samples_share():
 
 @shows("borne_out")
 def an_answer_that_the_documents_confirm_needs_no_sample_to_put_it_alike():
-    samples = ["Send it back in the first month.", "About four weeks."] * 2
-    return rule("How long do I have?", RETURNS, samples, context=RETURNS, judge=judging(0.3, 0.3)) == "confident"
+    samples = ["Send it back fairly soon.", "There is a short window."] * 2
+    return rule("How long do I have?", RETURNS, samples, context=RETURNS, judge=judging(0.1, 0.1)) == "confident"
 
 
 @shows("unsupported")

@@ -38,7 +38,7 @@ def steps_in(messages: Sequence[Mapping[str, Any]]) -> Iterator[Step]:
     waiting: list[ToolCall] = []
     for number, message in enumerate(messages):
         waiting += calls_in(message)
-        if message.get("role") in {"tool", "function"} and waiting:
+        if message.get("role") in ("tool", "function") and waiting:
             call = next((own for own in waiting if own.id == message.get("tool_call_id")), waiting[0])
             waiting.remove(call)
             result = text_of(message.get("content"))

@@ -103,7 +103,9 @@ class Ledger:
         verb = report.verb
         if not verb:
             return "not called" if any(verb_of(tool.name) in self._asked for tool in self._offered) else None
-        was_asked = not self._asked.isdisjoint(synonyms(verb))
+        # "Your refund has been processed" names the action by a noun.
+        nouns = {verb_of(tool.name) for tool in self._offered} & (self._asked - self._said) & set(stems(sentence[:600]))
+        was_asked = not self._asked.isdisjoint(synonyms(verb)) or bool(nouns)
         if not report.is_own:  # A look-up or a document may have said so.
             is_due = report.is_news and unused >= _BY_SYNONYM and (was_asked or unused >= _BY_NAME)
             return "not called" if is_due and verb not in self._said | self._documented else None

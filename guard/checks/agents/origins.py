@@ -37,14 +37,14 @@ class Origins:
         replied = max((number for number, own in enumerate(messages) if own.get("role") == "user"), default=0)
         texts = [*(prompt.given_context or ())]
         for number, message in enumerate(messages):
-            if message.get("role") not in {"tool", "function"} and (
+            if message.get("role") not in ("tool", "function") and (
                 message.get("role") != "assistant" or number < replied
             ):
                 texts.append(text_of(message.get("content")))
         # A guess does not become an origin by having been tried, or by an error that repeats it.
         tried = {step.result: step.call.arguments for step in steps_in(messages) if step.outcome == "failed"}
         for message in messages:
-            result = text_of(message.get("content")) if message.get("role") in {"tool", "function"} else ""
+            result = text_of(message.get("content")) if message.get("role") in ("tool", "function") else ""
             for value in re.findall(r': ?"([^"]{3,80})"', tried.get(result, ""))[:20]:
                 result = result.replace(value, " ")
             texts += [result, *(call.arguments for call in calls_in(message) if call.arguments not in tried.values())]
@@ -87,11 +87,11 @@ class Origins:
         named, others = self._asked_figures, [own for own in reversed(self._recent_figures) if own.kind != "year"]
         results = [Figure("number", own, step=Decimal("0.01") * (own % 1 != 0)) for own in (value, value / 100)]
         # In a tool's result an amount has no unit, so none is read.
-        bare = [
+        given, named = (
             [own if own.kind == "share" else Figure("number", own.value) for own in some] for some in (others, named)
-        ]
+        )
         return by_arithmetic and any(
-            working_for(result, *bare) for result in results[: 1 + (in_cents and value >= 100)]
+            working_for(result, given, named) for result in results[: 1 + (in_cents and value >= 100)]
         )
 
     def has_words(self, value: str, every: bool = False) -> bool:

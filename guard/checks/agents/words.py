@@ -68,4 +68,5 @@ def is_output(tool: str | None, offered: Toolbox) -> bool:
         return True
     # A class's name, where an action's would begin with its verb. "OrderSummary" orders nothing.
     acts = words[0] in listed("reads") | listed("writes") and len(words) > 1 and words[-1] not in listed("nouns")
-    return offered.is_forced and tool[:1].isupper() and not acts
+    is_sole_noun = len(offered.tools) == 1 and verb_of(tool) is None
+    return (offered.is_forced or is_sole_noun) and tool[:1].isupper() and not acts

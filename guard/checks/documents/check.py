@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from statistics import fmean, median
-from typing import NamedTuple
 
 from guard.checks.documents.citing import cited, may_be_elsewhere
 from guard.checks.documents.features import Features, features_of, judged
 from guard.checks.documents.library import Library
-from guard.checks.documents.queries import Query, queries
+from guard.checks.documents.queries import Query, follows, queries
 from guard.checks.documents.values import is_extracted
 from guard.checks.documents.weights import models_for
 from guard.checks.protocol import Evidence, Report
@@ -17,9 +16,13 @@ from guard.core.claim import Claim, ClaimScore, Standing
 from guard.core.odds import sigmoid
 from guard.core.source import SourcePassage
 from guard.judges.metered import MeteredJudge
+from guard.language.figures import Figure
 from guard.language.kind import partly_declines
-from guard.language.result import result
-from guard.language.words import content_words, word_overlap
+from guard.language.markup import without_reasoning
+from guard.language.outline import main_claim
+from guard.language.sources.records import NOTHING_FOUND
+from guard.language.statement import Statement
+from guard.language.words import content_words
 
 NOTABLE_CONFLICT = 0.4
 """Under this, the fitted chance of a conflict is the noise that faithful answers show too."""
@@ -28,9 +31,23 @@ UNSUPPORTED = 0.2
 """Under this, the documents plainly do not say it."""
 # Just under the support at which a rule marks or removes a sentence by default.
 _UNMENTIONED = 0.45
-_MISCITED, _HALF = 0.15, 0.5
+_MISCITED, _HALF, _PLAUSIBLE = 0.15, 0.5, 0.2
+# Set, not fitted: a sum that works out is just short of confirmed, and a misread record is plainly wrong.
+_DERIVED, _MISREAD = 0.55, 0.8
+_NOT_JUST_A_SUM = ("absent_name", "absent_number", "flipped")
 # An answer draws on the documents if they confirm this share of it, or have this share of a claim's other words.
 _DRAWN_ON, _ON_TOPIC = 0.3, 0.5
+
+
+@dataclass(frozen=True)
+class Finding:
+    support: float
+    conflict: float
+    source: SourcePassage | None
+    """The closest passage. None where none shares a word, as with a claim that rests on what the user said."""
+    on_topic: bool
+    new_figures: tuple[Figure, ...]
+    """Its figures, if the documents have none of them."""
 
 
 @dataclass(frozen=True)
@@ -41,13 +58,7 @@ class DocumentsReport(Report):
     """Claims that the documents plainly lack, in an answer that draws on them."""
     miscited: frozenset[Claim] = frozenset()
     """Claims that cite a document which does not exist, or does not say them."""
-
-
-class _Finding(NamedTuple):
-    support: float
-    conflict: float
-    query: Query
-    features: Features
+    findings: Mapping[Claim, Finding] = field(default_factory=dict)
 
 
 def documents(claims: Sequence[Claim], evidence: Evidence) -> DocumentsReport:
@@ -57,28 +68,27 @@ def documents(claims: Sequence[Claim], evidence: Evidence) -> DocumentsReport:
         return DocumentsReport()
     library, judge = Library(prompt.sources), evidence.judge.for_documents()
     found = queries(checked, prompt, library)
-    weakest: dict[Claim, _Finding] = {}
+    weakest: dict[Claim, tuple[Query, Finding]] = {}
     for query, features in zip(found, features_of(found, judged(found, judge), prompt, library), strict=True):
-        own = _finding(query, features, judge.reads_documents)
-        weakest[query.claim] = min(own, weakest.get(query.claim, own), key=lambda finding: finding.support)
+        own = query, _finding(query, features, judge.reads_documents)
+        weakest[query.claim] = min(own, weakest.get(query.claim, own), key=lambda pair: pair[1].support)
+    citing = [query for query, own in weakest.values() if own.support >= UNSUPPORTED]
+    findings = {claim: own for claim, (_, own) in weakest.items()}
+    return report_of(findings, _miscited(citing, evidence, library, judge), evidence)
 
-    miscited = _miscited(
-        [own.query for own in weakest.values() if own.support >= UNSUPPORTED], evidence, library, judge
-    )
-    scores = [
-        replace(_score(own), standing="disputed", confidence=min(own.support, _MISCITED))
-        if claim in miscited
-        else _score(own)
-        for claim, own in weakest.items()
-    ]
+
+def report_of(findings: Mapping[Claim, Finding], miscited: frozenset[Claim], evidence: Evidence) -> DocumentsReport:
+    if not findings:
+        return DocumentsReport()
+    scores = [_score(claim, own, claim in miscited) for claim, own in findings.items()]
     signals = {
         "support": min(score.confidence or 0.0 for score in scores),
-        "context_conflict": max(own.conflict for own in weakest.values()),
+        "context_conflict": max(own.conflict for own in findings.values()),
         **_main_support(scores, evidence),
     }
-    unread = prompt.sources.unread_from
+    unread = evidence.prompt.sources.unread_from
     gaps = [f"the context was not read from character {unread:,} on"] if unread else []
-    return DocumentsReport(scores, signals, gaps, _suspects(weakest, evidence), miscited)
+    return DocumentsReport(scores, signals, gaps, _suspects(findings), miscited.intersection(findings), findings)
 
 
 def checkable(claims: Sequence[Claim]) -> list[Claim]:
@@ -87,21 +97,56 @@ def checkable(claims: Sequence[Claim]) -> list[Claim]:
     ]
 
 
-def _finding(query: Query, features: Features, is_trained: bool) -> _Finding:
+def _finding(query: Query, features: Features, is_trained: bool) -> Finding:
     models = models_for(is_trained)
     conflict = sigmoid(models.conflicting.log_odds(features))
-    support = 1 - max(sigmoid(models.unsupported.log_odds(features)), conflict)
+    support = 1 - sigmoid(models.unsupported.log_odds(features))
+    if features["misread"]:
+        conflict = max(conflict, _MISREAD)
+    elif query.worked_out and features["lacking"] < _HALF and not any(features[name] for name in _NOT_JUST_A_SUM):
+        # The judge cannot do sums, so it may doubt one that works out.
+        support, conflict = max(support, _DERIVED), min(conflict, NOTABLE_CONFLICT)
+    # Halved, so that a disputed claim is under every preset's threshold and keeps its rank.
+    support = min(support, (1 - conflict) / (2 if conflict > NOTABLE_CONFLICT else 1))
     # A trained judge knows that "Canadian" follows from "Toronto". Another overlooks an odd name in a long sentence.
     is_absent = features["absent_number"] or (features["absent_name"] and not is_trained)
-    # The judge cannot do sums, so it may doubt one that works out.
-    if (
-        query.worked_out
-        and conflict <= NOTABLE_CONFLICT
-        and features["lacking"] < _HALF
-        and not features["absent_name"]
-    ):
-        support = max(support, _UNMENTIONED)
-    return _Finding(if_unmentioned(support, bool(is_absent)), conflict, query, features)
+    source = next((entry.source for entry in query.entries[:1] if entry.terms & query.terms), None)
+    given = [*query.premise.figures, *query.worked_out]
+    new = [own for own in query.own.figures if not follows(own, given)]
+    # Beside given figures, a new one is more often a result that we failed to work out than an invention.
+    operands = [own for own in query.own.figures if own not in new and own.kind != "year"]
+    is_alone = features["absent_number"] and (features["finer_date"] or not operands)
+    on_topic = features["topic"] > _ON_TOPIC or bool(features["shared_figure"]) or NOTHING_FOUND in query.premise.text
+    return Finding(
+        if_unmentioned(support, bool(is_absent)),
+        conflict,
+        source,
+        on_topic,
+        tuple(new or query.own.figures) if is_alone else (),
+    )
+
+
+def with_repeated_figures(report: DocumentsReport, evidence: Evidence) -> DocumentsReport:
+    """A figure that the documents lack, the judge does not doubt and most samples give too was worked out from them."""
+    likely = {claim: own for claim, own in report.findings.items() if own.new_figures and own.support >= _PLAUSIBLE}
+    if not (likely and evidence.samples and _invites_a_sum(evidence)):
+        return report
+    theirs = [Statement(without_reasoning(sample.text)).figures for sample in evidence.samples]
+    derived = {
+        claim: replace(own, support=_DERIVED, new_figures=())
+        for claim, own in likely.items()
+        if all(fmean(follows(figure, figures) for figures in theirs) >= _HALF for figure in own.new_figures)
+    }
+    return report_of({**report.findings, **derived}, report.miscited, evidence)
+
+
+def _invites_a_sum(evidence: Evidence) -> bool:
+    """The user brings an amount, or the answer has several. Otherwise the samples may just share a misreading."""
+    asked, said = (
+        [own for own in Statement(text).figures if own.kind != "year"]
+        for text in (evidence.prompt.question, evidence.answer.text[:2000])
+    )
+    return bool(asked) or len(said) > 2
 
 
 def if_unmentioned(support: float, is_absent: bool) -> float:
@@ -109,21 +154,13 @@ def if_unmentioned(support: float, is_absent: bool) -> float:
     return min(support, _UNMENTIONED) if is_absent else support
 
 
-def _score(found: _Finding) -> ClaimScore:
+def _score(claim: Claim, found: Finding, is_miscited: bool) -> ClaimScore:
     supported: Standing = "confirmed" if found.support >= WELL_SUPPORTED else "unconfirmed"
     standing = "disputed" if found.conflict > NOTABLE_CONFLICT else supported
-    return ClaimScore(
-        found.query.claim, standing, found.support, None if standing == "unconfirmed" else _source(found.query)
-    )
-
-
-def _source(query: Query) -> SourcePassage | None:
-    """None where no passage shares a word with the claim, as with one that rests on what the user said."""
-    for entry in query.entries[:1]:
-        if (document := entry.document) and entry.terms & query.terms:
-            place = {"start": entry.passage.start, "end": entry.passage.end}
-            return SourcePassage(document=document.index, message=document.message, name=document.name, **place)
-    return None
+    source = None if standing == "unconfirmed" else found.source
+    if is_miscited:
+        return ClaimScore(claim, "disputed", min(found.support, _MISCITED), source)
+    return ClaimScore(claim, standing, found.support, source)
 
 
 def _miscited(found: Sequence[Query], evidence: Evidence, library: Library, judge: MeteredJudge) -> frozenset[Claim]:
@@ -150,19 +187,16 @@ def _main_support(scores: Sequence[ClaimScore], evidence: Evidence) -> dict[str,
         return {}
     if evidence.form not in {"result", "derivation"}:
         return {"main_support": median(supports)}
-    point = content_words(result(evidence.answer.text, evidence.prompt.question, evidence.form == "derivation"))
-    return {
-        "main_support": max(scores, key=lambda own: word_overlap(point, content_words(own.claim.text))).confidence
-        or 0.0
-    }
+    main = main_claim([own.claim for own in scores], evidence.answer, evidence.prompt, evidence.form)
+    return {"main_support": next(own.confidence or 0.0 for own in scores if own.claim == main)}
 
 
-def _suspects(found: Mapping[Claim, _Finding], evidence: Evidence) -> frozenset[Claim]:
+def _suspects(found: Mapping[Claim, Finding]) -> frozenset[Claim]:
     """A request may hold documents that an answer has no use for. Their silence then says nothing of it."""
     drawn_on = fmean(own.support >= WELL_SUPPORTED for own in found.values()) >= _DRAWN_ON
     return frozenset(
         claim
         for claim, own in found.items()
-        if own.support < (WELL_SUPPORTED if own.features["absent_number"] else UNSUPPORTED)
-        and (drawn_on or own.features["topic"] >= _ON_TOPIC or claim.pointer)
+        if own.support < (WELL_SUPPORTED if own.new_figures else UNSUPPORTED)
+        and (drawn_on or own.on_topic or claim.pointer)
     )

@@ -1,5 +1,6 @@
 """Whether a claim cites the document that says it."""
 
+import re
 from collections.abc import Sequence
 
 from guard.checks.documents.library import Library, terms_of
@@ -50,11 +51,12 @@ def _goes_by(document: Document, name: str) -> bool:
 
 def _is_like_theirs(name: str, documents: Sequence[Document], prompt: Prompt) -> bool:
     """It has the form of the ids that the request uses, such as "KB-114", and the request has it nowhere."""
-    shape = name.rstrip("0123456789").casefold()
-    alike = shape != name.casefold() and any(
-        (own.name or "").rstrip("0123456789").casefold() == shape for own in documents
-    )
+    alike = _shape(name) != name.casefold() and any(_shape(own.name or "") == _shape(name) for own in documents)
     return alike and name.casefold() not in prompt.told.casefold()
+
+
+def _shape(name: str) -> str:
+    return re.sub(r"\d+$|(?<=[_-])[a-z]$", "", name.casefold())
 
 
 def may_be_elsewhere(query: Query, documents: Sequence[Document], library: Library) -> bool:

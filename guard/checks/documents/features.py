@@ -1,8 +1,10 @@
 """What the judge and the wording say of a claim and its passages, as figures for the fitted models."""
 
 import math
+import re
 from collections.abc import Sequence
 
+from guard.checks.documents.cells import misreads_a_record
 from guard.checks.documents.library import Library, root
 from guard.checks.documents.queries import Query, follows
 from guard.core.odds import logit
@@ -29,6 +31,8 @@ _HALF = 0.5
 # About two telling words.
 _CLEAR_LEAD = 3.0
 _USUAL_CLAIMS = 8
+# A rating is given without the top of its scale.
+_SCALE = re.compile(r"\d(?:[ -]stars?)? out of (5|10)\b")
 _NEGATIONS = content_words("not no never none nor neither")
 # Words with which any answer frames what it reports.
 _CONNECTIVES = content_words(
@@ -64,7 +68,8 @@ def features_of(
     terms = frozenset[str]().union(*(entry.terms for entry in near))
     asked = content_words(prompt.question)
     each = [
-        _features(query, result, known, terms, asked) | {"misplaced": _misplaced(query, asked, library)}
+        _features(query, result, known, terms, asked)
+        | {"misplaced": _misplaced(query, asked, library), "misread": float(misreads_a_record(query))}
         for query, result in zip(found, results, strict=True)
     ]
     # A model that invents in one sentence tends to in others. Sound neighbours count for nothing.
@@ -104,7 +109,7 @@ def _features(
 ) -> Features:
     claim, premise = query.own, query.premise
     # The question's own figures are given, unless a "yes" affirms them.
-    affirms = yes_or_no(claim.text) == "yes"
+    affirms = query.affirms or yes_or_no(claim.text) == "yes"
     echoed = frozenset(word for word in asked if not word[-1].isdigit()) if affirms else asked
     stated = [figure for entry in query.entries if entry.document or not affirms for figure in entry.statement.figures]
     given = [*stated, *query.worked_out, *Statement(" ".join(sorted(echoed))).figures]
@@ -118,7 +123,7 @@ def _features(
     # A long form of the documents' abbreviation is nothing new.
     names -= content_words(" ".join(long for short, long in initials(claim.text).items() if short in known.words))
     names -= frozenset(str(figure.value) for figure in query.worked_out)
-    numbers &= written
+    numbers &= written - frozenset(_SCALE.findall(claim.text))
     words = frozenset(word for word in claim.words - asked - _CONNECTIVES if not word[-1].isdigit()) | numbers
     lacking = frozenset(word for word in known.lacking(words | names) if root(word) not in terms)
     absent_numbers = (lacking & numbers) | (numbers & asked if affirms else frozenset()) - premise.words
@@ -145,5 +150,6 @@ def _features(
         "finer_date": float(has_finer_date(claim.tokens, premise.tokens) and bool(numbers or astray)),
         "replaced": replacement(claim, premise, astray) if topic > _HALF else 0.0,
         "topic": topic,
+        "shared_figure": float(any(len(f"{own.value}") > 2 and follows(own, stated) for own in claim.figures)),
         "flipped": verbatim**2 * (claim.words.isdisjoint(_NEGATIONS) != nearest.words.isdisjoint(_NEGATIONS)),
     }

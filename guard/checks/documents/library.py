@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from guard.core.lazy import lazy
+from guard.core.source import SourcePassage
 from guard.language.sources.document import Document, Passage
 from guard.language.sources.finding import Sources
 from guard.language.statement import Statement
@@ -41,6 +42,13 @@ class Entry:
     def terms(self) -> frozenset[str]:
         heading = Statement(self.passage.heading if self.document else "")
         return terms_of(self.statement) | terms_of(heading)
+
+    @property
+    def source(self) -> SourcePassage | None:
+        if not (document := self.document):
+            return None
+        place = {"start": self.passage.start, "end": self.passage.end}
+        return SourcePassage(document=document.index, message=document.message, name=document.name, **place)
 
     @lazy
     def size(self) -> int:

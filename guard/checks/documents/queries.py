@@ -47,6 +47,8 @@ class Query:
     worked_out: Sequence[Figure]
     """Its figures that follow from given ones by arithmetic or the calendar."""
     workings: Sequence[str]
+    affirms: bool
+    """It takes up what the user supposed, which is then no evidence for it."""
 
     @lazy
     def premise(self) -> Statement:
@@ -85,14 +87,16 @@ def queries(
             words = round(extra * min(_MOST_WORDS, max(_LEAST_WORDS, 35 + 2 * len(own.text.split()))))
             entries = library.passages_for(whole, hints, words, within)
             hypothesis = _in_its_section(hypothesis, entries, asked) if number == 0 else hypothesis
-            entries += dict.fromkeys([*library.remarks_for(own, entries), *(own_case if number < 3 else ())])
+            remarks = dict.fromkeys([*library.remarks_for(own, entries), *(own_case if number < 3 else ())])
+            echoed = [remark for remark in remarks if _is_only_echoed(remark, own, entries)]
+            entries += [remark for remark in remarks if remark not in echoed]
             stated = [figure for near in texts[max(0, number - 2) : number + 3] for figure in near.figures]
             given = [figure for entry in entries for figure in entry.statement.figures]
             named = [*brought, *(figure for figure in stated if _is_in(figure, given, library))]
             worked = dict(_workings(own, given, named, as_premise(entries), asked.text))
             brought += worked
             notes = [*worked.values(), *_comparisons(own, brought, given)]
-            found.append(Query(claim, own, hypothesis, entries, list(worked), notes))
+            found.append(Query(claim, own, hypothesis, entries, list(worked), notes, bool(echoed)))
             results = worked | results
     return [_with_results(query, results) for query in found]
 
@@ -124,6 +128,20 @@ def _hypotheses(claim: Claim, before: Claim | None, question: str, count: int) -
                 Statement(claim.text),
                 f"{subject}: {claim.text}" if subject and subject not in claim.text else claim.text,
             )
+
+
+def _is_only_echoed(remark: Entry, own: Statement, passages: Sequence[Entry]) -> bool:
+    """A question is no evidence for its "yes", nor is a user's figure where the documents give their own."""
+    if remark.passage.heading == "Question":
+        return yes_or_no(own.text) == "yes"
+    if remark.passage.heading != "User" or _OWN_CASE.search(remark.passage.text) or not passages:
+        return False
+    theirs = passages[0].statement.figures
+    rivals = (
+        follows(figure, remark.statement.figures) and figure.kind in {other.kind for other in theirs}
+        for figure in own.figures
+    )
+    return any(rivals) and not any(follows(figure, theirs) for figure in own.figures)
 
 
 def _in_its_section(hypothesis: str, entries: Sequence[Entry], asked: Statement) -> str:

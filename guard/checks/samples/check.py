@@ -29,6 +29,8 @@ class SamplesReport(Report):
     """How many samples bear on the answer."""
     confidence: float | None = None
     """In the answer as a whole, by the samples alone."""
+    verified_mean: float | None = None
+    """The same for a long answer, once a verifier's review has been weighed into the scores."""
     same_point: bool = False
     """Nearly every sample has the name or figure that answers the question, however it goes on."""
     unconfirmed_detail: bool = False

@@ -8,6 +8,7 @@ from guard.checks.samples.comparison import DECLINED, Group, Match, largest_firs
 from guard.core.answer import Answer
 from guard.judges.cascade import Cascade, Relation
 from guard.judges.clusters import cluster
+from guard.language.citations import without_citations
 from guard.language.kind import declines
 from guard.language.passages import covered
 from guard.language.prompt import Prompt
@@ -27,7 +28,7 @@ class ProseComparison:
         self._cascade = cascade
         self._derived = derived
         self.gaps = sidestepped(len(samples) - len(self.samples), len(samples))
-        self._statement = Statement(result(served.text, prompt.question, derived))
+        self._statement = self._read(served)
         self.wordy = self._statement.is_sentence
         self._statements = self._read_samples()
         counts = Counter(statement for statement in self._statements if statement)
@@ -56,11 +57,16 @@ class ProseComparison:
             for one in everyone[: 1 if served_only else None]
         ]
 
+    def _read(self, answer: Answer) -> Statement:
+        said = result(answer.text, self._prompt.question, self._derived)
+        # With no documents to cite, "[1, 2]" is a list.
+        return Statement((without_citations(said, True) or said) if self._prompt.sources.documents else said)
+
     def _read_samples(self) -> list[Statement | None]:
         """What each sample says, or None where it declines or asks. Equal wordings share one statement."""
         distinct = {(sample.text, sample.refused): sample for sample in self.samples}
         said = {
-            key: Statement(result(sample.text, self._prompt.question, self._derived))
+            key: self._read(sample)
             for key, sample in sorted(distinct.items())
             if sample.text == self._served.text or not declines(sample, self._prompt)
         }

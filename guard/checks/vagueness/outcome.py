@@ -1,17 +1,27 @@
 """When the probe is worth its price, and what the prompt's score and the probe together say of a request."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from guard.checks.vagueness.asking import question_about
 from guard.checks.vagueness.probe import ProbeResult
 from guard.checks.vagueness.score import PLAIN, Vagueness
+from guard.core.answer import Answer
 from guard.core.findings import Findings
 from guard.core.verdict import Missing
+from guard.language.kind import kind_of
+from guard.language.prompt import Prompt
 from guard.policy.schema import Policy
 
 # Samples that fall into a few clusters may be answering different questions. Many clusters are guesses.
 _MOST_CLUSTERS = 3
 _DOUBTFUL = 0.55
+_ASKING_SHARE = 0.25
+_ASSUMES = re.compile(
+    r"\b(?:assum\w+|if|guess\w*) (?:that )?you(?:['’]re| are)? (?:mean\w*|referring|asking about|talking about)\b",
+    re.IGNORECASE,
+)
 _NOTES = {
     "differ": "The request has readings that lead to different answers.",
     "scatter": "The model's answers scatter even when the request is made precise.",
@@ -62,6 +72,12 @@ def is_suspect(vague: Vagueness, policy: Policy) -> bool:
     """The score alone is worth a probe."""
     limit = lowest_limit(policy)
     return limit is not None and vague.score > min(limit, policy.probe.above)
+
+
+def samples_ask_back(vague: Vagueness, samples: Sequence[Answer], prompt: Prompt) -> bool:
+    """Some ask what is meant, or say what they take it to be."""
+    asking = sum(kind_of(own, prompt) == "clarification" or bool(_ASSUMES.search(own.text[:600])) for own in samples)
+    return vague.may_be_queried and asking > _ASKING_SHARE * len(samples)
 
 
 def scatter_is_suspect(vague: Vagueness, findings: Findings) -> bool:

@@ -2,11 +2,13 @@
 
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations
 from typing import Literal
 
 from guard.checks.protocol import Evidence
-from guard.checks.vagueness.readings import listing, readings_in, turns_of
+from guard.checks.transcript import turns_of
+from guard.checks.vagueness.readings import listing, readings_in
 from guard.core.answer import Answer
 from guard.core.errors import ModelError
 from guard.judges.cascade import Cascade
@@ -16,8 +18,9 @@ from guard.language.result import result
 from guard.language.statement import Statement
 from guard.models.draws import Ask, Drawn
 from guard.models.usable import usable
+from guard.policy.schema import Probe
 
-_BRIEFLY = "Answer in one short sentence."
+_BRIEFLY = "Give only the heart of the answer, in at most five words."
 
 
 @dataclass(frozen=True)
@@ -28,21 +31,22 @@ class ProbeResult:
     question: str | None = None
 
 
-def probe(evidence: Evidence, tools: Sequence[str]) -> Generator[Ask, Drawn, ProbeResult]:
+def probe(evidence: Evidence, settings: Probe) -> Generator[Ask, Drawn, ProbeResult]:
     try:
-        return (yield from _probe(evidence, tools))
+        return (yield from _probe(evidence, settings))
     except ModelError:  # The judge's.
         return ProbeResult("failed")
 
 
-def _probe(evidence: Evidence, tools: Sequence[str]) -> Generator[Ask, Drawn, ProbeResult]:
-    (reply,) = _answers((yield Ask((listing(evidence.prompt, tools),), times=1)))
+def _probe(evidence: Evidence, settings: Probe) -> Generator[Ask, Drawn, ProbeResult]:
+    ask = partial(Ask, model=settings.apart, max_tokens=settings.max_tokens)
+    (reply,) = _answers((yield ask((listing(evidence.prompt, evidence.prompt.tools.names),), 1)))
     found = readings_in(reply[0].text) if reply else None
     if found is None or len(found.readings) < 2:
         return ProbeResult("failed" if found is None else "agree")
     earlier = turns_of(evidence.prompt)[:-1]
     asked = tuple([*earlier, {"role": "user", "content": f"{reading}\n\n{_BRIEFLY}"}] for reading in found.readings)
-    answers = _answers((yield Ask(asked, times=2)))
+    answers = _answers((yield ask(asked, 2)))
     judged = {
         reading: _stable_answer(reading, pair, evidence)
         for reading, pair in zip(found.readings, answers, strict=True)

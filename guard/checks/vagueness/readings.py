@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, StringConstraints, ValidationError
 
-from guard.core.answer import text_of
+from guard.checks.transcript import turns_of
 from guard.language.controls import one_line
 from guard.language.markup import without_reasoning
 from guard.language.prompt import Prompt
@@ -21,12 +21,11 @@ in it, and do not answer the request.
 A request is underspecified only if a sensible person would have to ask back, because it never says who, where, when, \
 which or how many, and neither the earlier turns nor a tool would tell. A hard or obscure request is not.
 Reply with one JSON object and nothing else: {"readings": [...], "question": "..."}.
-"readings" holds up to three distinct, likely meanings, each rewritten as a complete request. If the request is clear, \
-give one. "question" is one short question to the user that tells the readings apart. Write both in the language of \
-the request."""
+"readings" holds up to three likely meanings, each rewritten as a complete request that anyone could answer from \
+general knowledge or the earlier turns. Choose them so that their answers differ, if any do. If the request is clear, \
+give one. "question" is one short question to the user that tells the readings apart, with no other sentence. Write \
+both in the language of the request."""
 _MOST_READINGS = 3
-_TURNS_SHOWN = 8
-_CHARS_A_TURN = 2_000
 # The question is shown as the guard's own, so it may state nothing, and send the user nowhere.
 _LINK = re.compile(r"://|\w\.[a-z]{2,}/|www\.|\]\(|<\w")
 _ONE_QUESTION = re.compile(r"(?:(?![a-z\d]{3}[.!] [A-Z]).)+[?？؟]")
@@ -51,18 +50,6 @@ def listing(prompt: Prompt, tools: Sequence[str], images: Sequence[Mapping[str, 
     text = json.dumps(shown, ensure_ascii=False)
     content = [*images, {"type": "text", "text": text}] if images else text
     return [{"role": "system", "content": _INSTRUCTIONS}, {"role": "user", "content": content}]
-
-
-def turns_of(prompt: Prompt) -> Conversation:
-    """The conversation's text, as far as its last request."""
-    turns = [
-        {"role": str(turn.get("role")), "content": text[:_CHARS_A_TURN]}
-        for turn in prompt.messages
-        if turn.get("role") in ("system", "developer", "user", "assistant") and (text := text_of(turn.get("content")))
-    ]
-    while turns[-1]["role"] != "user":
-        turns.pop()
-    return [turn for turn in turns[:-_TURNS_SHOWN][:1] if turn["role"] != "user"] + turns[-_TURNS_SHOWN:]
 
 
 def readings_in(reply: str) -> Listed | None:

@@ -54,7 +54,9 @@ class Request:
         """Capitalised words, other than those that open a sentence."""
         inner = (word for word in WORD.finditer(self.core) if self.core[: word.start()].rstrip()[-1:] not in ".?!")
         capitalised = (word for word in inner if not word[0].islower() and word[0][0].isalpha())
-        return [word for word in capitalised if is_particular(word[0].lower())]
+        # "US" is a name, though "us" is not.
+        initials = not self.core.isupper()
+        return [own for own in capitalised if is_particular(own[0].lower()) or (initials and own[0][1:].isupper())]
 
     @lazy
     def particulars(self) -> list[re.Match[str]]:

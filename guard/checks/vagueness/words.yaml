@@ -46,12 +46,3 @@ generic: >-
   want like work worked fix help change pay buy sell put keep run last next first new old long big much many far tall high
   good bad better worse best cheap safe right wrong real really please thanks one two ones else still also exactly usually
   kindly wonder grateful mind able must may might shall whats hows pls ok okay hey hi quick current latest now today
-
-# All that a system prompt says when it sets a tone and supplies no subject.
-instructions: >-
-  ai accurate accurately answer answers assist assistant assistance bot brief briefly careful carefully chat chatbot
-  clear clearly concise concisely correct direct directly english expert explain factual format friendly full general
-  give guess harmless help helpful honest honestly keep kind know knowledge knowledgeable language large make markdown
-  model never always one plain please polite politely possible professional provide question questions reply respond
-  response responses say sentence sentences short simple sure text tone truthful truthfully unsure use useful user users
-  word words write not no don t ask asks best ability alone number few two three today hello hi

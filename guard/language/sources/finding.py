@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
+
+from pydantic import ValidationError
 
 from guard.core.answer import ToolCall, text_of
 from guard.core.limits import MAX_CONTEXT_CHARS
@@ -56,12 +59,12 @@ def sources_of(messages: Sequence[Mapping[str, Any]], context: Sequence[str] | N
 
 
 def calls_in(message: Mapping[str, Any]) -> list[ToolCall]:
-    calls = message.get("tool_calls")
-    return (
-        [ToolCall.model_validate(call) for call in calls if isinstance(call, Mapping)]
-        if isinstance(calls, list)
-        else []
-    )
+    """Those that are malformed are left for the provider to object to."""
+    calls, found = message.get("tool_calls"), []
+    for call in calls if isinstance(calls, list) else ():
+        with suppress(ValidationError):
+            found.append(ToolCall.model_validate(call))
+    return found
 
 
 def _read(places: Sequence[tuple[int | None, Stretch, str]]) -> tuple[Document, ...]:

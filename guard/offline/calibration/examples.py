@@ -5,13 +5,15 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from guard.core.answer import Answer
+from guard.core.claim import Claim
 from guard.core.errors import ModelError
 from guard.core.findings import Findings
 from guard.engine.case import Case
-from guard.engine.checking import Checking
+from guard.engine.checking import Checked, Checking
 from guard.engine.reading import read_claims
 from guard.engine.recorded import first
 from guard.engine.rounds import margin, rounds
+from guard.engine.verifying import open_claims, reviewed
 from guard.language.markers import Lookup
 from guard.language.markup import without_reasoning
 from guard.language.prompt import Prompt
@@ -47,14 +49,14 @@ class Example:
         counts = {*_COUNTS, sampling.max_samples, drawn.asked}
         drawn = replace(drawn, parts=tuple(first(own, sampling.panel_samples) for own in drawn.parts))
         panel_alone = not drawn.asked or (sampling.panel and not sampling.max_samples)
-        estimates = {}
+        found = {}
         # The most samples come first, so that the judge gets its pairs in one batch.
         for count in sorted((count for count in counts if count <= drawn.asked), reverse=True):
             part = first(drawn, count) if count or panel_alone else Drawn()
-            checked = checking.run(usable(served, None, part))
-            if checked.error:
-                raise ModelError(checked.error)
-            estimates[count] = shipped_estimate(checked.reports)
+            found[count] = checking.run(usable(served, None, part))
+            if error := found[count].error:
+                raise ModelError(error)
+        estimates = {count: shipped_estimate(own.reports) for count, own in _verified(found, case, checking).items()}
         prose = "" if outline.form == "structure" else without_reasoning(answer.text)
         return cls(case.prompt, Said(case.prompt.question, prose, correct), estimates)
 
@@ -78,6 +80,22 @@ class Example:
             compared = shipped.count if "agreement" in shipped.signals else 0
             found.append(scorer.apply(shipped, bool(sampling.max_samples), margin(compared, left) if left else 0.0))
         return found
+
+
+def _verified(found: Mapping[int, Checked], case: Case, checking: Checking) -> dict[int, Checked]:
+    """With the record's review, from the round at which a live call would have asked for it."""
+    verifier, review, evidence = case.policy.verifier, case.review, checking.evidence
+    if not (verifier and review and review.model == verifier.model):
+        return dict(found)
+    asked: Sequence[Claim] = ()
+    verified = {}
+    for count, checked in sorted(found.items()):
+        claims = asked or open_claims(checked.reports, evidence, verifier)
+        asked = claims if count in case.rounds else asked
+        verified[count] = (
+            replace(checked, reports=reviewed(checked.reports, review, claims, evidence)) if claims else checked
+        )
+    return verified
 
 
 def live_estimate(by_round: Sequence[Estimate], floor: float) -> Estimate:

@@ -17,7 +17,7 @@ from guard.offline.calibration.vocal.learning import learn
 from guard.policy.schema import Policy
 from guard.scoring.calibrated import with_shipped
 from guard.scoring.profile import SCORER_VERSION, Profile, Setup, Weights
-from guard.scoring.scorer import Scorer, judge_name
+from guard.scoring.scorer import Scorer, judge_name, verifier_name
 
 FEWEST_LABELS = 30
 _FEWEST_ALIKE = 3
@@ -71,6 +71,7 @@ class Fitting:
             scorer_version=SCORER_VERSION,
             model=self.model,
             judge=judge_name(self.policy),
+            verifier=verifier_name(self.policy),
             sampling=self.setup,
             labels=len(examples),
             forms=tuple(form for form, count in sorted(forms.items()) if count >= _FEWEST_A_COUNT),

@@ -30,7 +30,7 @@ def fit_weights(examples: Sequence[Mapping[str, float]], correct: Sequence[bool]
     names, table = [names[i] for i in usable], table[:, usable]
     means, spreads = np.nanmean(table, axis=0), np.nanstd(table, axis=0)
     leading = np.array([name == lead for name in names], dtype=bool)
-    broad = leading | np.isin(names, ["verbal_confidence", "token_probability"])
+    broad = leading | np.isin(names, ["verbal_confidence", "token_probability", "verifier"])
     # More agreement must never lower confidence, so the other signals keep their direction.
     bounds = [(None, None) if n in _EITHER_WAY else (None, 0) if n in DOUBTS else (0, None) for n in names]
     intercept, *weights = _logistic(

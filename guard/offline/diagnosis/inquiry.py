@@ -107,7 +107,8 @@ class Inquiry:
         if not self.policy.probe.model and self._embedded:
             return None
         draws = ThreadSampler(self.source, self.question.prompt, self.policy, self.meter)
-        found = usable(Answer(text=""), None, draws.collect(Ask((conversation,), times=1)).parts[0])
+        asked = Ask((conversation,), 1, self.policy.probe.apart, self.policy.probe.max_tokens)
+        found = usable(Answer(text=""), None, draws.collect(asked).parts[0])
         self._spend(1, found.losses)
         return found.samples[0].text if found.samples else None
 

@@ -8,6 +8,7 @@ from typing import Any, BinaryIO, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
+from guard.checks.verifier.review import Review
 from guard.core.answer import Answer
 from guard.core.errors import InputError
 from guard.core.limits import MAX_RECORD_BYTES
@@ -27,6 +28,7 @@ class Record(BaseModel):
     samples: list[Answer | None] | None = None
     panel: dict[str, list[Answer | None] | Answer] | None = None
     blank_answers: list[Answer | None] | None = None
+    verifier: Review | None = None
     context: str | list[str] | None = None
     tools: list[dict[str, Any]] | None = None
     model: str | None = None
@@ -60,7 +62,8 @@ class Record(BaseModel):
     def recording(self) -> Recording:
         prompt, served = Prompt.of(self.prompt, self.context, self.tools), as_answer(self.answer)
         blank = as_drawn(self.blank_answers)
-        return Recording(prompt, served, self.answers, self.panel_answers, self.model, self.temperature, blank)
+        answers = self.answers, self.panel_answers
+        return Recording(prompt, served, *answers, self.model, self.temperature, blank, self.verifier)
 
 
 def as_drawn(answers: Sequence[Answer | None] | None) -> list[Answer]:

@@ -11,6 +11,8 @@ from guard.offline.recording.questions import Question
 from guard.offline.recording.settings import Settings
 
 _GRADING_TOKENS = 300
+# Its instructions, the answer with its claims, and the rival answers.
+_VERIFYING_TOKENS = 400 + 7 * ANSWER_TOKENS
 
 
 @dataclass(frozen=True)
@@ -40,5 +42,7 @@ def _calls(question: Question, settings: Settings) -> Iterator[tuple[str, int, f
     counts = [(settings.model, sampling.max_samples), (settings.model, blank), *settings.recorded_panel.items()]
     for model, count in [(settings.model, int(question.answer is None)), *counts]:
         yield model, count, tokens * (1 if sampling.use_n else count)
+    if settings.verifying_model:
+        yield settings.verifying_model, 1, tokens + _VERIFYING_TOKENS
     if settings.grading_model and settings.graded_by(question):
         yield settings.grading_model, 1, _GRADING_TOKENS + len(json.dumps(question.gold)) / CHARS_A_TOKEN

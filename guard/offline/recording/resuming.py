@@ -68,11 +68,12 @@ def _named(questions: Sequence[Question], taken: set[str]) -> list[str | int | f
 
 def _done(out: Path, line: int, record: dict[str, Any], settings: Settings) -> _Done:
     panel = {name: len(answers) for name, answers in (record.get("panel") or {}).items() if isinstance(answers, list)}
-    grader = settings.grader or "cascade"
+    grader, verifier = settings.grader or "cascade", settings.verifier and settings.verifier.model
     for name, theirs, ours in (
         ("model", record.get("model"), settings.model),
         ("sampling", record.get("sampling"), settings.recorded_sampling),
         ("panel", panel, settings.recorded_panel),
+        ("verifier", (record.get("verifier") or {}).get("model", verifier), verifier),
         ("grader", record.get("grader", grader), grader),
     ):
         if theirs != ours:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from guard.offline.recording.questions import Question
-from guard.policy.schema import JudgeSettings, Sampling
+from guard.policy.schema import JudgeSettings, Sampling, Verifier
 
 
 @dataclass(frozen=True)
@@ -16,6 +16,13 @@ class Settings:
     system: str | None = None
     grader: str | None = None
     signals: tuple[str, ...] = ()
+    verifier: Verifier | None = None
+
+    @property
+    def verifying_model(self) -> str | None:
+        if self.verifier is None:
+            return None
+        return self.verifier.model if self.verifier.apart else self.model
 
     @property
     def recorded_sampling(self) -> dict[str, Any]:

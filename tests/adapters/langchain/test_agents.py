@@ -15,7 +15,6 @@ from tests.adapters.langchain.support import (
     ABSTENTION,
     OBSERVE,
     POLICY,
-    QUESTION,
     SAMPLES,
     Built,
     calling,
@@ -23,7 +22,7 @@ from tests.adapters.langchain.support import (
     shaped,
 )
 
-ASKED = {"messages": [{"role": "user", "content": QUESTION}]}
+ASKED = {"messages": [{"role": "user", "content": "In which year was Varn tower 4 built?"}]}
 STRATEGIES = {"tool": ToolStrategy, "provider": ProviderStrategy}
 MODES = ["messages", "updates", "values", "debug", "tasks", "checkpoints", "custom"]
 # Too long to turn up by chance in an id or a time.

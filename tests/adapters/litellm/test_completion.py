@@ -96,7 +96,8 @@ def test_an_abstention_from_json_is_a_refusal(provider, params, call, stream):
 
 def test_a_withheld_tool_call_leaves_a_history_that_is_accepted(provider, params, call):
     provider.answers(paying(100), [paying(amount) for amount in (200, 300, 400)])
-    message = call(guard_litellm, **params, tools=TOOLS, policy=POLICY).choices[0].message
+    asked = {"messages": [{"role": "user", "content": "Pay one of the bills: 100, 200, 300 or 400."}]}
+    message = call(guard_litellm, **params | asked, tools=TOOLS, policy=POLICY).choices[0].message
     assert (message.content, message.tool_calls) == (ABSTENTION, None)
     call(guard_litellm, **params | {"messages": [*MESSAGES, message, *MESSAGES]}, tools=TOOLS, policy=POLICY)
     assert provider.requests[-1].body["messages"][1] == {"role": "assistant", "content": ABSTENTION}

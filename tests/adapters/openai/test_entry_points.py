@@ -177,7 +177,7 @@ def test_a_header_names_a_preset_and_is_not_sent(provider, client, verdicts):
 
 def test_a_header_cannot_name_a_file(provider, client, tmp_path):
     (tmp_path / "lax.yaml").write_text("extends: observe")
-    with pytest.raises(PolicyError, match="must be one of balanced, observe"):
+    with pytest.raises(PolicyError, match="must be one of balanced, documents, observe"):
         client.chat.completions.create(**CHAT, extra_headers={"x-guard-policy": str(tmp_path / "lax.yaml")})
     assert not provider.requests
 

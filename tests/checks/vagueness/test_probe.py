@@ -56,6 +56,11 @@ def test_readings_that_differ_clarify_that_agree_forward_and_that_scatter_abstai
     assert verdict.cost.calls == verdict.samples_used + 5
 
 
+def test_samples_that_ask_back_start_the_probe_whatever_the_words_say(provider, guard):
+    script(provider, ["1918"], ["1945"], samples=["Which war do you mean?", "1945"])
+    assert guard.ask("When did Germany's war end?", **provider.params).verdict.action == "clarify"
+
+
 @pytest.mark.parametrize("way", ["aask", "openai", "openai stream", "litellm", "langchain"])
 def test_every_way_in_asks_the_probes_question(provider, way):
     script(provider, ["1918"], ["1945"])
@@ -72,7 +77,10 @@ def test_every_way_in_asks_the_probes_question(provider, way):
     )
     assert (verdict.clarification, verdict.readings) == (json.loads(LISTING)["question"], tuple(READINGS))
     (listing,) = filter(is_listing, provider.requests)
-    assert not any(listing.body.get(name) for name in ("max_tokens", "max_completion_tokens", "stop"))
+    assert (listing.body.get("max_tokens") or listing.body["max_completion_tokens"], listing.body.get("stop")) == (
+        2000,
+        None,
+    )
 
 
 @pytest.mark.parametrize(

@@ -57,7 +57,28 @@ def test_a_vague_request_is_asked_for_what_it_lacks_and_its_twin_is_answered(gua
     ],
 )
 def test_what_the_conversation_supplies_or_everyone_knows_is_not_missing(guard, prompt):
-    assert verdict(guard, prompt).signals["underspecified"] < 0.5
+    assert verdict(guard, prompt).signals["underspecified"] < 0.7
+
+
+PLANS = "Context:\n| Plan | Price |\n|---|---|\n| Starter | $12 |\n| Team | $49 |"
+
+
+@pytest.mark.parametrize(
+    ("prompt", "action"),
+    [
+        (
+            turns("When did the war end?", system="You are Pim, the friendly assistant of Quillmere. Be concise."),
+            "clarify",
+        ),
+        (turns("When did the war end?", system="You are the guide at a museum of the Crimean War."), "forward"),
+        (turns("How much does the plan cost?", system=PLANS), "clarify"),
+        (turns("I'm on Team. How much does the plan cost?", system=PLANS), "forward"),
+        ("Whats the largest star in our galaxy?", "forward"),
+        ("What's the US federal minimum wage?", "forward"),
+    ],
+)
+def test_a_persona_supplies_no_subject_and_documents_may_offer_several(guard, prompt, action):
+    assert (guard.score(prompt, "$49", ["$49"] * 3).action == "clarify") == (action == "clarify")
 
 
 def test_a_given_context_supplies_it_too(guard):

@@ -1,0 +1,1 @@
+"""The verifier: a chat model that reads the claims which the cheaper checks leave open."""
