@@ -63,6 +63,7 @@ _CLARIFIES = _any_of(
     r"|tell me (?:wh|how|more)"
     r"|(?:provide|give|share)(?: me)?(?: with)? (?:more|some|additional|a bit|your|the))",
     r"^(?:which|what)\b.{0,80}\b(?:are|do|would) you\b",
+    r"^(?:please |just )?(?:paste|attach|upload) (?:the|your|it|them)\b.{0,60}\b(?:here|below)\W*$",
 )
 _COURTESY = _any_of(
     r"^\W*(?:(?:hi|hello|hey|greetings)(?: there)?|good (?:morning|afternoon|evening)|sure(?: thing)?|of course"

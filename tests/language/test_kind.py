@@ -35,6 +35,7 @@ CASES = {
     "clarification": [
         ("Book me a flight", "Sure! Where are you flying from? And on which date?"),
         ("Who is the president?", "Which country do you mean?"),
+        ("Can you repair this?", "Sure! What would you like repaired? Attach the file below."),
         ("How big is Springfield?", "There are several Springfields. Do you mean the one in Illinois or in Missouri?"),
     ],
     "claim": [
