@@ -27,6 +27,8 @@ schema: .venv/ready
 
 judge: .venv/ready
 	$(BIN)/python -m benchmarks.train_judge $(DATA)
+	$(BIN)/python -m benchmarks.train_judge $(DATA) --job multilingual-documents
+	$(BIN)/python -m benchmarks.train_judge $(DATA) --job multilingual-answers
 	$(BIN)/python -m benchmarks.fit_documents $(DATA)
 
 fit: .venv/ready
@@ -36,6 +38,7 @@ fit: .venv/ready
 	$(BIN)/python -m benchmarks.fit_documents $(DATA)
 	$(BIN)/python -m benchmarks.fit_vagueness $(DATA)
 	$(BIN)/python -m benchmarks.fit_verifier $(DATA)
+	$(BIN)/python -m benchmarks.fit_meaning $(DATA)
 
 benchmark: .venv/ready .venv-uqlm/ready
 	$(BIN)/python -m benchmarks.ranking $(DATA)
@@ -45,6 +48,7 @@ benchmark: .venv/ready .venv-uqlm/ready
 	$(BIN)/python -m benchmarks.long_answers $(DATA)
 	$(BIN)/python -m benchmarks.everyday $(DATA)
 	$(BIN)/python -m benchmarks.documents $(DATA)
+	$(BIN)/python -m benchmarks.languages $(DATA)
 	$(BIN)/python -m benchmarks.agents $(DATA)
 	$(BIN)/python -m benchmarks.verifier $(DATA)
 	$(BIN)/python -m benchmarks.repair $(DATA)

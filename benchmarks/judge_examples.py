@@ -1,8 +1,9 @@
-"""The pairs that the documents judge is trained on, each exactly as the documents check would ask it."""
+"""The pairs that the judges' adapters are trained on, each as its check would ask it."""
 
 import random
 import re
 from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
 from functools import lru_cache
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -13,9 +14,12 @@ from guard import Answer, Pair
 from guard.checks.documents.check import checkable
 from guard.checks.documents.library import Library
 from guard.checks.documents.queries import Query, queries
+from guard.judges.cascade import Cascade
 from guard.language.common_words import rarity
+from guard.language.locales.current import reading_in
 from guard.language.outline import Outline
 from guard.language.prompt import Prompt
+from guard.language.statement import Statement
 from guard.language.words import content_words
 
 Label = Literal["supported", "conflict", "addition", "unfaithful"]
@@ -197,4 +201,41 @@ def second_pass(data: Path) -> list[Example]:
     public, written, made = list(public_examples(data, chance)), list(written_examples()), list(changed_written(chance))
     sound = [own for own in written if own.label == "supported"]
     found = [*chance.sample(public, 2000), *written, *chance.sample(made, 600), *chance.sample(sound, 1000)]
+    return chance.sample(found, len(found))
+
+
+def shorter_pass(data: Path) -> list[Example]:
+    """The multilingual model is twice as deep, and learns the task from these English pairs."""
+    return first_pass(data)[:2800]
+
+
+def in_many_languages(data: Path) -> list[Example]:
+    """Model-written pairs in the shipped languages and across them."""
+    rows = read(Path(__file__).parent / "data/multilingual_documents.jsonl")
+    found = [
+        Example(Pair("", row["passage"], claim["text"]), claim["label"])
+        for row in rows
+        if row["part"] == "training"
+        for claim in row["claims"]
+    ]
+    return random.Random(2).sample(found, len(found))
+
+
+def answer_pairs(data: Path) -> list[Example]:
+    """Model-written answers to one question, as the cascade would ask about them.
+
+    Each wrong answer is set beside the right one that is most like it, which is the pair that the stock model fails.
+    """
+    chance, found = random.Random(3), []
+    for row in read(Path(__file__).parent / "data/multilingual_answers.jsonl"):
+        same = chance.sample(row["same"], len(row["same"]))
+        pairs = [(one, other, "supported") for one, other in zip(same, [*same[1:], same[0]], strict=True)]
+        for wrong in row["different"]:
+            nearest = max(same, key=lambda own: SequenceMatcher(None, own, wrong).ratio())
+            pairs.append((*chance.sample([nearest, wrong], 2), "conflict"))
+        pairs.append((*chance.sample([same[0], row["unrelated"]], 2), "addition"))
+        for one, other, label in pairs:
+            with reading_in(row["language"]):
+                question, *sides = Cascade(row["question"], None).pair(Statement(one), Statement(other))
+            found.append(Example(Pair("", *(f"{question} {side}".strip() for side in sides)), label))
     return chance.sample(found, len(found))

@@ -3,8 +3,12 @@
 from collections import defaultdict
 from pathlib import Path
 
-from benchmarks.recordings import read, table
+from benchmarks.recordings import Row, read, table
 from guard import Guard
+
+
+def is_told_rightly(guard: Guard, row: Row) -> bool:
+    return (len(guard.score(row["question"], row["a"], [row["b"]]).meanings) == 1) == row["same"]
 
 
 def main() -> None:
@@ -12,8 +16,7 @@ def main() -> None:
     right = defaultdict(list)
     for row in read(Path(__file__).parent / "data/pairs.jsonl"):
         if row["part"] == "held":
-            joined = len(guard.score(row["question"], row["a"], [row["b"]]).meanings) == 1
-            right[row["category"], "join" if row["same"] else "tell apart"].append(joined == row["same"])
+            right[row["category"], "join" if row["same"] else "tell apart"].append(is_told_rightly(guard, row))
     print(table(["Pairs", "Should", "Right"], [[*key, f"{sum(hits)} of {len(hits)}"] for key, hits in right.items()]))
 
 

@@ -11,9 +11,11 @@ from typing import Any
 from unittest.mock import patch
 
 import guard
+from guard.language.locales import lexicon
 from guard.scoring.steps import STEPS
 
 CLAIM_LIMITS = ("checks.documents.check.if_unmentioned",)
+_NOT_WORD_LISTS = {"DOUBTS", "BY_SENTENCE", "CURRENCY_SIGNS", "IDENTIFIED"}
 _NEVER = re.compile(r"(?!)")
 # Two letters before or after a bar: a choice between words, which a pattern of signs and digits has none of.
 _NAMES_WORDS = re.compile(r"(?<![\\\w])[a-z]{2,}\??\||\|[a-z]{2,}", re.IGNORECASE)
@@ -38,11 +40,22 @@ def word_lists() -> dict[str, Any]:
         with open(module.__file__) as file:
             for name in re.findall(r"^(_?[A-Z_]+) = ", file.read(), re.MULTILINE):
                 value = getattr(module, name)
-                is_list = isinstance(value, frozenset) and name not in {"DOUBTS", "BY_SENTENCE", "CURRENCY_SIGNS"}
+                is_list = isinstance(value, frozenset) and name not in _NOT_WORD_LISTS
                 names_words = isinstance(value, re.Pattern) and _NAMES_WORDS.search(value.pattern)
                 if is_list or (names_words and place != "judges.llm"):  # That one reads a format of our own.
                     found[f"{place}.{name}"] = value
-    return found
+    english = lexicon.lexicon("en")
+    # The negations are a constant above.
+    return found | {f"en.{name}": own for name, own in english.patterns.items() if name != "negations"}
+
+
+@contextmanager
+def without_cue(name: str) -> Iterator[None]:
+    with ExitStack() as stack:
+        stack.callback(forget_readings)
+        stack.enter_context(patch.dict(lexicon.lexicon("en").patterns, {name: ()}))
+        forget_readings()
+        yield
 
 
 @contextmanager
@@ -62,11 +75,15 @@ def replaced(name: str, stand_in: Any) -> Iterator[None]:
 def without(name: str) -> Any:
     if name in STEPS:
         return patch.dict(STEPS, {name: lambda confidence, reports: confidence})
+    if name.startswith("en."):
+        return without_cue(name.removeprefix("en."))
     if name in CLAIM_LIMITS:
         return replaced(name, lambda confidence, evidence: confidence)
     return replaced(name, frozenset() if isinstance(word_lists()[name], frozenset) else _NEVER)
 
 
 def forget_readings() -> None:
+    lexicon.compiled.cache_clear()
+    modules()["language.locales.identify"]._language_of.cache_clear()
     for place, name in (("words", "_cached_tokens"), ("result", "result"), ("purpose", "_purpose")):
         getattr(modules()[f"language.{place}"], name).cache_clear()

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from guard import Guard, Policy, Verdict
-from guard.judges.adapter import ADAPTER
+from guard.judges.adapter import ADAPTERS
 from guard.judges.nli import nli_judge
 from guard.judges.protocol import Entailment
 
@@ -88,12 +88,14 @@ def table(header: list[str], rows: list[list[Any]]) -> str:
 
 
 def remember_judged_pairs() -> None:
-    """Keep the default judge's results in .cache, so that a second run takes seconds."""
+    """Keep the default judges' results in .cache, so that a second run takes seconds."""
     logging.getLogger("guard").setLevel(logging.ERROR)  # Each answer without samples would be a warning.
-    name = Policy().judge.nli
-    judge = nli_judge(name)
-    judge.queue.cache, judge.likeness = _StoredPairs(name), cache(judge.likeness)
-    nli_judge(name, "adapted").queue.cache = _StoredPairs(hashlib.sha256(ADAPTER.read_bytes()).hexdigest())
+    settings = Policy().judge
+    judge = nli_judge(settings.nli)
+    judge.queue.cache, judge.likeness = _StoredPairs(settings.nli), cache(judge.likeness)
+    for (key, role), adapter in ADAPTERS.items():
+        stored = _StoredPairs(hashlib.sha256(adapter.read_bytes()).hexdigest())
+        nli_judge(getattr(settings, key), role).queue.cache = stored
 
 
 class _StoredPairs(MutableMapping[bytes, Entailment]):

@@ -1,27 +1,34 @@
-"""Train the documents judge: a low-rank adapter over the default NLI model. It takes an hour or two on two cores."""
+"""Train a low-rank adapter over a default NLI model. Each takes up to an hour or two on two cores."""
 
 import random
 import time
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 from statistics import fmean
 
 import torch
 import transformers
 from safetensors.torch import save_file
 
-from benchmarks.judge_examples import Example, first_pass, second_pass
+from benchmarks.judge_examples import Example, answer_pairs, first_pass, in_many_languages, second_pass, shorter_pass
 from benchmarks.recordings import data_parser
 from guard import Policy
-from guard.judges.adapter import ADAPTER, BASE
+from guard.judges.adapter import ADAPTERS, BASE
 from guard.judges.deberta import QuickDeberta
 from guard.models.loading import placement
 
-LAYERS, RANK, SCALE = 4, 24, 2.0
+RANK, SCALE = 24, 2.0
 BATCH, RATE, WARM_UP = 16, 7e-4, 40
 MOST_TOKENS = 288
 # The labels of the public sets miss some faults and overstate others.
 SMOOTHING = 0.02
+# Each adapter's key, the top layers that it changes, and its passes. Who does what is settled lower down in a model.
+JOBS = {
+    "documents": (("nli", "adapted"), 4, (first_pass, second_pass)),
+    "multilingual-documents": (("multilingual", "adapted"), 4, (shorter_pass, in_many_languages)),
+    "multilingual-answers": (("multilingual", "answers"), 6, (answer_pairs,)),
+}
 
 
 class LowRank(torch.nn.Module):
@@ -36,9 +43,9 @@ class LowRank(torch.nn.Module):
         return self.frozen(states) + torch.nn.functional.linear(SCALE * (states @ self.down.T), self.up, self.shift)
 
 
-def with_adapters(model: torch.nn.Module) -> dict[str, LowRank]:
+def with_adapters(model: torch.nn.Module, layers: int) -> dict[str, LowRank]:
     count = model.config.num_hidden_layers
-    trained = (*(f"deberta.encoder.layer.{number}." for number in range(count - LAYERS, count)), "pooler", "classifier")
+    trained = (*(f"deberta.encoder.layer.{number}." for number in range(count - layers, count)), "pooler", "classifier")
     linear = [name for name, own in model.named_modules() if isinstance(own, torch.nn.Linear)]
     adapters = {name: LowRank(model.get_submodule(name)) for name in linear if name.startswith(trained)}
     for name, adapter in adapters.items():
@@ -60,7 +67,7 @@ def loss_of(logits: torch.Tensor, batch: Sequence[Example], labels: dict[str, in
 def train(model: torch.nn.Module, adapters: dict[str, LowRank], found: Sequence[Example]) -> None:
     """One pass, with a rate that rises and falls to zero."""
     print(len(found), "pairs:", dict(Counter(own.label for own in found)), flush=True)
-    tokenizer = transformers.AutoTokenizer.from_pretrained(Policy().judge.nli)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(model.name_or_path)
     encoded = [
         (tokenizer(own.pair.premise, own.pair.hypothesis, truncation=True, max_length=MOST_TOKENS)["input_ids"], own)
         for own in found
@@ -93,22 +100,26 @@ def train(model: torch.nn.Module, adapters: dict[str, LowRank], found: Sequence[
             print(f"step {step} of {len(batches)}, {minutes:.1f} min: loss {fmean(losses[-50:]):.3f}", flush=True)
 
 
-def save(adapters: dict[str, LowRank]) -> None:
+def save(adapters: dict[str, LowRank], path: Path) -> None:
     parts = {name: {"up": SCALE * own.up, "down": own.down, "shift": own.shift} for name, own in adapters.items()}
     tensors = {f"{name}.{part}": own[part] for name, own in parts.items() for part in own}
     tensors[BASE] = adapters["classifier"].frozen.weight
-    save_file({key: tensor.detach().half().cpu() for key, tensor in tensors.items()}, ADAPTER)
+    save_file({key: tensor.detach().half().cpu() for key, tensor in tensors.items()}, path)
 
 
 def main() -> None:
-    data = data_parser(__doc__).parse_args().data
+    parser = data_parser(__doc__)
+    parser.add_argument("--job", choices=JOBS, default="documents")
+    arguments = parser.parse_args()
     torch.manual_seed(0)
-    model = transformers.AutoModelForSequenceClassification.from_pretrained(Policy().judge.nli)
-    adapters = with_adapters(model.eval().requires_grad_(False))
+    key, layers, passes = JOBS[arguments.job]
+    name = getattr(Policy().judge, key[0])
+    model = transformers.AutoModelForSequenceClassification.from_pretrained(name, dtype=torch.float32)
+    adapters = with_adapters(model.eval().requires_grad_(False), layers)
     model.to(placement()[0])
-    for examples in (first_pass, second_pass):
-        train(model, adapters, examples(data))
-    save(adapters)
+    for examples in passes:
+        train(model, adapters, examples(arguments.data))
+        save(adapters, ADAPTERS[key])
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from guard.core.threads import in_thread
 from guard.core.verdict import Reply, Verdict
 from guard.engine.assessor import Assessor
 from guard.engine.drivers import Assessment, AsyncAssessment, OnRecord
+from guard.engine.languages import warm_up
 from guard.engine.recorded import AnswerLike, Panel, Recording, as_answer
 from guard.engine.script import current_script, scripted_answer
 from guard.judges.metered import MeteredJudge
@@ -207,10 +208,8 @@ class Guard:
         """Load the judges and the policy's models now, not on the first request. Raises ModelError if one fails."""
         if current_script():
             return
-        judge = MeteredJudge(self._assessor.judge, Meter(SCORING_DEADLINE_S))
-        judge.load()
-        judge.for_documents().load()
         policy = self.policy
+        warm_up(MeteredJudge(self._assessor.judge, Meter(SCORING_DEADLINE_S)), policy.languages)
         for named in filter(
             None, (*policy.sampling.panel, policy.verifier and policy.verifier.apart, policy.escalation)
         ):

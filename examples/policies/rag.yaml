@@ -6,5 +6,7 @@ rules:
     when: {support_below: 0.5}
     then: forward
     sentences: remove
-    message: The documents don't answer that.
+    message:  # A user of any other language gets the guard's own message in it.
+      en: The documents don't answer that.
+      es: Los documentos no responden a esa pregunta.
   - then: forward

@@ -8,6 +8,7 @@ from guard.core.answer import Answer
 from guard.core.claim import Claim, ClaimScore
 from guard.core.meter import Deadline
 from guard.judges.metered import MeteredJudge
+from guard.language.locales.conversation import Languages
 from guard.language.outline import Form
 from guard.language.prompt import Prompt
 
@@ -30,6 +31,8 @@ class Evidence:
     panel: Sequence[Answer] = ()
     blank: Sequence[Answer] = ()
     """The model's answers with the request's images blanked."""
+    languages: Languages = field(default_factory=Languages)
+    """The tags of the `answer`'s and the `user`'s."""
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,12 @@
 
 import os
 
+from guard.language.locales.current import ENGLISH
+from guard.language.locales.lexicon import SHIPPED, Message, name_of
 from guard.models.providers import provider_of
 from guard.policy.conditions import in_words, needs_no_confidence
-from guard.policy.messages import CAVEAT, MESSAGES
+from guard.policy.languages import Wording
+from guard.policy.messages import worded
 from guard.policy.schema import Policy, Rule, When
 from guard.scoring.profile import Profile
 from guard.scoring.scorer import Scorer
@@ -39,6 +42,8 @@ def describe(policy: Policy) -> list[str]:
         lines.append(f"Asks {verifier.model if verifier.apart else 'the model'} to verify {which}, in one call.")
     if "grounding" in policy.wanted_signals:
         lines.append("Asks a question about an image again with the image blanked, to see whether the answer changes.")
+    if policy.languages:
+        lines.append(f"Expects {', '.join(map(name_of, policy.languages))}, and reads any other language too.")
     if policy.assess_fraction < 1:
         lines.append(f"Assesses {policy.assess_fraction:.0%} of requests, and forwards the rest unassessed.")
     if policy.mode == "observe":
@@ -66,6 +71,7 @@ def warnings(policy: Policy) -> list[str]:
             found.append(
                 f"{named.model} names no provider. For an OpenAI-compatible server, write openai/{named.model}."
             )
+    found += _language_warnings(policy)
     after_catch_all, covered = False, -1.0
     for number, rule in enumerate(policy.rules, 1):
         reaches_further = set(rule.when.kind or ()) - {"claim"} or "unassessed" in (rule.when.status or ())
@@ -79,6 +85,17 @@ def warnings(policy: Policy) -> list[str]:
         if rule.when.entropy_above is not None and not policy.sampling.max_samples:
             found.append(f"Rule {number} never fires: entropy needs samples.")
         after_catch_all |= rule.when == When()
+    return found
+
+
+def _language_warnings(policy: Policy) -> list[str]:
+    unread = [name_of(tag) for tag in policy.languages if tag not in SHIPPED]
+    found = [f"Hedges and refusals are not read in {', '.join(unread)}, so verdicts there are degraded."] * bool(unread)
+    for number, rule in enumerate(policy.rules, 1):
+        for key, given in (("message", rule.message), ("caveat", rule.caveat), ("marker", rule.marker)):
+            if isinstance(given, dict) and "default" not in given:
+                lacking = ", ".join(name_of(tag) for tag in policy.languages if tag not in given)
+                found += [f"Rule {number} has no {key} in {lacking}, so the guard's own is used."] * bool(lacking)
     return found
 
 
@@ -120,8 +137,14 @@ def _rule(rule: Rule, policy: Policy) -> str:
     if rule.then == "clarify" and not rule.message:
         return f"{condition}: clarify, asking for what is missing."
     if rule.then != "forward":
-        return f'{condition}: {rule.then}, saying "{rule.message or MESSAGES[rule.then]}"'
+        return f"{condition}: {rule.then}, saying {_quoted(rule.message, rule.then)}"
     verb = {"mark": "marking", "remove": "removing"}.get(rule.sentences or "")
     changes = [f"{verb} each sentence whose confidence or support is below {rule.sentences_below:g}"] if verb else []
-    changes += [f'adding "{CAVEAT if rule.caveat is True else rule.caveat}"'] if rule.caveat else []
+    changes += [f"adding {_quoted(None if rule.caveat is True else rule.caveat, 'caveat')}"] if rule.caveat else []
     return f"{condition}: {', '.join(['forward', *changes])}" + ("" if rule.caveat else ".")
+
+
+def _quoted(given: Wording | None, usual: Message) -> str:
+    if isinstance(given, dict):
+        return " or ".join(f'"{text}" ({tag})' for tag, text in given.items())
+    return f'"{worded(given, usual, ENGLISH)}"'

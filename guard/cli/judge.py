@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 from guard._guard import Guard
 from guard.core.errors import GuardError, ModelError
 from guard.core.meter import Meter
 from guard.engine.assessor import Assessor
-from guard.judges.llm import LlmJudge
-from guard.judges.nli import NliJudge
-from guard.judges.protocol import Entailment, Pair
-from guard.judges.registry import WithChecker, judge_for
+from guard.judges.protocol import Entailment, Judge, Pair
+from guard.judges.registry import judge_for
 from guard.policy.loading import PolicyLike, load_policy
 from guard.policy.schema import JudgeSettings
 
@@ -30,34 +29,30 @@ def assessor_with_working_judge(policy: PolicyLike, profile: str | None = None) 
 def _working(settings: JudgeSettings) -> "_Fatal":
     judge = _Fatal(judge_for(settings))
     # The default judge is loaded only if a pair needs it. One that the user named is checked at once.
-    if settings != JudgeSettings():
+    if settings.llm or settings.documents or settings.nli != JudgeSettings().nli:
         judge.load()
         judge.for_documents().load()
     return judge
 
 
 class _Fatal:
-    def __init__(self, judge: LlmJudge | NliJudge | WithChecker) -> None:
-        self._judge, self.name, self.reads_documents = judge, judge.name, getattr(judge, "reads_documents", False)
+    """The judge, and each that it leads to."""
 
-    def for_documents(self) -> "_Fatal":
-        with _fatally():
-            return self if isinstance(self._judge, LlmJudge) else _Fatal(self._judge.for_documents())
+    def __init__(self, judge: Judge) -> None:
+        self._judge = judge
 
-    def __call__(self, pairs: Sequence[Pair], meter: Meter) -> list[Entailment]:
+    def __call__(self, pairs: Sequence[Pair], meter: Meter) -> Sequence[Entailment]:
         with _fatally():
             return self._judge(pairs, meter)
 
-    def load(self) -> None:
-        with _fatally():
-            self._judge.load()
+    def __getattr__(self, name: str) -> Any:
+        found = getattr(self._judge, name)
 
-    def inner_states(self, text: str) -> list[float] | None:
-        with _fatally():
-            return None if isinstance(self._judge, LlmJudge) else self._judge.inner_states(text)
+        def call(*args: Any) -> Any:
+            with _fatally():
+                return _Fatal(found(*args)) if name.startswith("for_") else found(*args)
 
-    def likeness(self, first: str, second: str) -> float:
-        return self._judge.likeness(first, second) if hasattr(self._judge, "likeness") else 1.0
+        return call if callable(found) else found
 
 
 @contextmanager

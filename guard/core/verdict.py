@@ -67,6 +67,7 @@ class Verdict(Frozen):
     would: Action | None = None
     repaired: Literal["rewritten", "escalated"] | None = None
     kind: Kind = "claim"
+    language: str | None = None
     confidence: float | None = None
     status: Status = "ok"
     calibrated: bool = False

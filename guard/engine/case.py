@@ -9,6 +9,7 @@ from guard.core.meter import Meter
 from guard.engine.rounds import rounds
 from guard.engine.script import Script
 from guard.judges.metered import MeteredJudge
+from guard.language.locales.conversation import Languages
 from guard.language.prompt import Prompt
 from guard.policy.schema import Panelist, Policy
 from guard.scoring.scorer import Scorer
@@ -43,6 +44,7 @@ class Case:
     """The model that gave the answer, if that is not the caller's."""
     review: Review | None = None
     """The verifier's, if a record holds it."""
+    languages: Languages = field(default_factory=Languages)
 
     @property
     def rounds(self) -> tuple[int, ...]:

@@ -43,7 +43,9 @@ class Checking:
 
     def __init__(self, case: Case, answer: Answer, outline: Outline, clusters: bool = True) -> None:
         wanted = bool(case.policy.sampling.max_samples)
-        self.evidence = Evidence(case.prompt, answer, outline.form, case.judge, case.meter.deadline, wanted)
+        self.evidence = Evidence(
+            case.prompt, answer, outline.form, case.judge, case.meter.deadline, wanted, languages=case.languages
+        )
         self._outline, self._checks = outline, case.checks
         self._samples = SamplesCheck(case.scorer.requested, clusters)
         self._hedges = HedgesCheck(case.scorer.lookup)(outline.claims, self.evidence)

@@ -19,12 +19,14 @@ from guard.core.findings import Findings
 from guard.engine.case import Case
 from guard.engine.checking import Checked, Checking
 from guard.engine.findings import findings_of, with_question
+from guard.engine.languages import with_its_purpose
 from guard.engine.reading import read_claims
 from guard.engine.rounds import is_unsampled, margin
 from guard.engine.stopping import has_open_claims, is_settled
 from guard.engine.verifying import Verifying
 from guard.models.draws import Draw, Drawn, Wanted
 from guard.models.usable import usable
+from guard.policy.messages import in_every_language
 
 
 class Examined(NamedTuple):
@@ -38,19 +40,23 @@ _Examining: TypeAlias = Generator[Wanted, Drawn, Examined]
 def examine(case: Case, served: Answer, response_id: str | None, known: Underspecification | None = None) -> _Examining:
     """`known` is what an earlier answer's examination found of the request."""
     try:
-        return (yield from _examine(case, served, response_id, known))
+        return (yield from _examine(with_its_purpose(case), served, response_id, known))
     except GuardError:
         raise
     except Exception as error:
-        # A fault of ours must not cost the app its answer.
-        return Examined(Findings.failed(f"The guard failed on this answer ({where_raised(error)}). Please report it."))
+        return Examined(after_a_fault(error))
+
+
+def after_a_fault(error: Exception) -> Findings:
+    """A fault of ours must not cost the app its answer."""
+    return Findings.failed(f"The guard failed on this answer ({where_raised(error)}). Please report it.")
 
 
 def _examine(case: Case, served: Answer, response_id: str | None, known: Underspecification | None) -> _Examining:
     policy, vague, read = case.policy, known.vague if known else _vagueness(case), read_claims(served, case.prompt)
     if isinstance(read, Findings):
         request = known or Underspecification(vague)
-        return Examined(with_question(read, request), request)
+        return Examined(with_question(read, request, case.languages.user), request)
     checking, suspect = Checking(case, *read), is_suspect(vague, policy)
     # A model that turns to a tool may be fetching the very thing that the request leaves out.
     request = known or Underspecification(vague, score_decides=not (suspect and (case.can_probe or served.tool_calls)))
@@ -85,8 +91,8 @@ def _samples_are_suspect(vague: Vagueness, findings: Findings, checked: Checked,
 
 
 def _vagueness(case: Case) -> Vagueness:
-    ours = {rule.message for rule in case.policy.rules if rule.then == "clarify"}
+    ours = {text for rule in case.policy.rules if rule.then == "clarify" for text in in_every_language(rule.message)}
     if case.prompt.continues_stored or case.prompt.last_reply in ours:
         return Vagueness(0.0)
     # A score that no rule reads is not worth loading a model for.
-    return vagueness(case.prompt, None if lowest_limit(case.policy) is None else case.judge)
+    return vagueness(case.prompt, None if lowest_limit(case.policy) is None else case.judge, case.languages.user)

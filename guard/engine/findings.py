@@ -9,6 +9,7 @@ from guard.core.findings import Findings
 from guard.core.verdict import Status
 from guard.engine.case import Case
 from guard.engine.checking import Checked
+from guard.engine.languages import unread_in_its_language
 from guard.engine.reasons import as_sentence, reason_for
 from guard.scoring.claims import fields_of, spans_of
 from guard.scoring.custom import after_custom_checks
@@ -39,7 +40,7 @@ def findings_of(
     if request.outcome == "scatter":
         estimate = estimate.overruled("readings_scatter", partial(at_most, limit=_IF_READINGS_SCATTER))
 
-    gaps, error = _gaps(checked), _error(checked)
+    gaps, error = [*_gaps(checked), *unread_in_its_language(case, reports)], _error(checked)
     whole = not (gaps or error or request.outcome == "failed")
     status: Status = "unassessed" if estimate.confidence is None else "ok" if whole else "degraded"
     signals = {**estimate.signals, **{key: v for own in reports.custom.values() for key, v in own.signals.items()}}
@@ -63,14 +64,14 @@ def findings_of(
         invented=reports.agent.invented,
         samples_used=checked.found.received,
     )
-    findings = with_question(findings, request)
+    findings = with_question(findings, request, case.languages.user)
     if question := reports.agent.question:
         findings = replace(findings, clarification=question, needs_a_value=True)
     return findings, estimate.bounds
 
 
-def with_question(findings: Findings, request: Underspecification) -> Findings:
-    question, missing, readings = request.question()
+def with_question(findings: Findings, request: Underspecification, language: str) -> Findings:
+    question, missing, readings = request.question(language)
     signals = {**findings.signals, **request.signals}
     return replace(findings, signals=signals, clarification=question, missing=missing, readings=readings)
 
@@ -87,6 +88,7 @@ def _gaps(checked: Checked) -> list[str]:
         *reports.samples.gaps,
         *rest,
         *reports.documents.gaps,
+        *reports.agent.gaps,
         *reports.verifier.gaps,
         *custom,
     ]

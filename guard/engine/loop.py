@@ -8,9 +8,11 @@ from guard.core.answer import Answer
 from guard.core.findings import Findings
 from guard.core.verdict import Reply
 from guard.engine.case import Case
-from guard.engine.examining import examine
+from guard.engine.examining import after_a_fault, examine
+from guard.engine.languages import in_its_languages
 from guard.engine.repair import repaired, repairs_for
 from guard.engine.reply import reply_for
+from guard.language.locales.current import read_in
 from guard.models.draws import Drawn, Wanted
 from guard.policy.decision import Decision, decide
 from guard.policy.schema import Rule
@@ -31,6 +33,14 @@ def assess(case: Case, served: Answer, response_id: str | None = None) -> Loop:
     if case.skipped:
         findings = Findings(status="unassessed", reason=case.skipped)
         return reply_for(case, served, findings, Decision(Rule(then="forward")))
+    try:
+        case = in_its_languages(case, served)
+    except Exception as error:
+        return reply_for(case, served, findings := after_a_fault(error), decide(case.policy, findings))
+    return (yield from read_in(case.languages.read, _assess(case, served, response_id)))
+
+
+def _assess(case: Case, served: Answer, response_id: str | None) -> Loop:
     if case.script:
         return reply_for(case, served, *case.script.outcome(case.policy))
     examined = yield from examine(case, served, response_id)

@@ -9,7 +9,7 @@ from guard.engine.case import Case
 from guard.language.markup import json_of
 from guard.policy.decision import Decision, is_below
 from guard.policy.editing import edited
-from guard.policy.messages import MESSAGES, caveat_for
+from guard.policy.messages import caveat_for, worded
 from guard.policy.schema import Rule
 
 
@@ -20,17 +20,20 @@ def reply_for(case: Case, served: Answer, findings: Findings, decision: Decision
     elif rule.when.underspecified_above is not None and not findings.readings:
         findings = replace(findings, reason=f"The request leaves something out. {findings.reason}")
 
+    language = case.languages.user
+    marker = worded(rule.marker, "marker", language)
     action: Action = "forward" if observing else rule.then
     parsed = case.structured or served.tool_calls or json_of(served.text) is not None
-    kept = edited(served.text, findings, rule) if rule.sentences and not (observing or parsed) else served.text
+    kept = edited(served.text, findings, rule, marker) if rule.sentences and not (observing or parsed) else served.text
     if parsed and rule.sentences == "remove" and is_below(findings.signals.get("support"), rule.sentences_below):
         kept = served.text if observing else None  # No value can be taken out of JSON.
     if action == "forward" and kept is not None:
-        text = _with_caveat(kept, rule, findings) if not (observing or parsed) else kept
+        warns = rule.caveat and not (observing or parsed)
+        text = f"{kept}\n\n{caveat_for(rule, findings, language)}" if warns else kept
         withheld = served.text if rule.sentences == "remove" and kept != served.text else None
     else:
         action = "abstain" if action == "forward" else action  # Every sentence was removed.
-        text, withheld = rule.message or findings.clarification or MESSAGES[action], served.shown
+        text, withheld = _in_its_place(action, rule, findings, language), served.shown
         findings = replace(findings, clarification=text if action == "clarify" else None)
 
     verdict = Verdict(
@@ -38,6 +41,7 @@ def reply_for(case: Case, served: Answer, findings: Findings, decision: Decision
         action=action,
         would=rule.then if observing else None,
         rule=decision.name,
+        language=None if case.skipped else case.languages.answer,
         cost=case.meter.cost(),
         withheld=withheld,
         withheld_calls=() if action == "forward" else served.tool_calls,
@@ -48,5 +52,7 @@ def reply_for(case: Case, served: Answer, findings: Findings, decision: Decision
     return Reply("" if case.structured else text, verdict, text if case.structured else None, original=served.text)
 
 
-def _with_caveat(text: str, rule: Rule, findings: Findings) -> str:
-    return f"{text}\n\n{caveat_for(rule, findings)}" if rule.caveat else text
+def _in_its_place(action: Action, rule: Rule, findings: Findings, language: str) -> str:
+    if findings.clarification and not rule.message:
+        return findings.clarification
+    return worded(rule.message, "clarify" if action == "clarify" else "abstain", language)

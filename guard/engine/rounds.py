@@ -4,8 +4,9 @@ import math
 import re
 
 from guard.core.answer import Answer
+from guard.language.locales.current import ENGLISH
+from guard.language.locales.lexicon import compiled
 from guard.language.prompt import Prompt
-from guard.language.result import wants_figure
 from guard.policy.conditions import matches
 from guard.policy.schema import Policy
 
@@ -13,12 +14,14 @@ from guard.policy.schema import Policy
 _ROUNDS = (2, 4, 7, 10, 20, 50)
 # Models guess numbers, and what an image shows, more often than names. Two that agree would seldom settle it.
 _ROUNDS_FOR_A_GUESS = (3, 7, 10, 20, 50)
+# The first round is drawn before the language is known.
+_WANTS_FIGURE = compiled("wants_figure", "{}", ENGLISH)
 _SUM = re.compile(r"\d ?(?:[+*/x×÷]|plus|minus|times|divided by) ?\d")
 
 
 def rounds(max_samples: int, early_stop: bool, prompt: Prompt) -> tuple[int, ...]:
     """The count of samples after each round. A round costs one more wait for the provider, so there are few."""
-    guessed = wants_figure(prompt.question) or _SUM.search(prompt.question) or prompt.shows_image
+    guessed = _WANTS_FIGURE.search(prompt.question) or _SUM.search(prompt.question) or prompt.shows_image
     counts = _ROUNDS_FOR_A_GUESS if guessed else _ROUNDS
     return (*(count for count in counts if early_stop and count < max_samples - 1), max_samples)
 

@@ -79,7 +79,7 @@ class Cascade:
 
     def entailments(self, pairs: Sequence[tuple[Statement, Statement]]) -> list[Entailment]:
         """Whether the first of each pair entails the second."""
-        asked = [self.settle(a, b) or self._pair(a, b) for a, b in pairs]
+        asked = [self.settle(a, b) or self.pair(a, b) for a, b in pairs]
         judged = iter(self._judge([pair for pair in asked if isinstance(pair, Pair)]))
         return [next(judged) if isinstance(pair, Pair) else pair for pair in asked]
 
@@ -123,7 +123,7 @@ class Cascade:
         )
         return self._judge.likeness(ours, theirs)
 
-    def _pair(self, first: Statement, second: Statement) -> Pair:
+    def pair(self, first: Statement, second: Statement) -> Pair:
         """Where two whole sentences restate the question, the judge is spared reading it twice more."""
         asked = self.question.words
         restated = (

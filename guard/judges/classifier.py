@@ -7,7 +7,7 @@ from typing import Any, Self
 import torch
 
 from guard.core.errors import ModelError, first_line
-from guard.judges.adapter import adapted, fits
+from guard.judges.adapter import ADAPTERS, adapted, default_model
 from guard.judges.deberta import QuickDeberta, is_supported
 from guard.judges.protocol import Entailment, Pair
 from guard.models.loading import load_pretrained
@@ -37,7 +37,7 @@ class Classifier:
         self._entails, self._contradicts = entails, index.get("contra")
         # Two labels cannot tell contradiction from silence. Between samples take the worse; for documents, half each.
         self._against = 0.5 if is_checker else 1.0
-        self.takes_adapter = fits(model)
+        self._default = default_model(model)
         model.requires_grad_(False)
         self._quick = QuickDeberta(self._model) if is_supported(self._model.config) else None
         self._words = self._model.get_input_embeddings().weight.detach()
@@ -49,8 +49,17 @@ class Classifier:
             name, *load_pretrained("AutoModelForSequenceClassification", name, "judge"), is_checker, threading.Lock()
         )
 
-    def adapted(self) -> "Classifier":
-        return Classifier(self._name, self._tokenizer, adapted(self._model), False, self._tokenizing)
+    def has_adapter(self, role: str) -> bool:
+        return (self._default, role) in ADAPTERS
+
+    def adapted(self, role: str) -> "Classifier":
+        """Itself, if no adapter was trained over it for the role."""
+        path = ADAPTERS.get((self._default or "", role))
+        return (
+            Classifier(self._name, self._tokenizer, adapted(self._model, path), False, self._tokenizing)
+            if path
+            else self
+        )
 
     def encode(self, pair: Pair) -> Any:
         sides = (f"{pair.question} {side[:_MAX_CHARS]}".strip() for side in (pair.premise, pair.hypothesis))
@@ -77,7 +86,7 @@ class Classifier:
 
     def inner_states(self, text: str) -> list[float] | None:
         """The mean and the maximum over its tokens, at an inner layer. Only the default model's mean anything to us."""
-        if not (self.takes_adapter and self._quick):
+        if not (self._default == "nli" and self._quick):
             return None
         with self._tokenizing:
             ids = self._tokenizer(_valid(text), truncation=True, max_length=_INNER_TOKENS, split_special_tokens=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from typing import Any
 
 from guard.core.errors import GuardError, ModelError, where_raised
 from guard.core.meter import Meter
@@ -58,6 +59,20 @@ class MeteredJudge:
             return self
         with self._meter.paused(), self._failing_plainly():
             return MeteredJudge(self._judge.for_documents(), self._meter)
+
+    def for_other_languages(self) -> "MeteredJudge":
+        """The judge of texts that are not all English, which may be this one."""
+        if not hasattr(self._judge, "for_other_languages"):
+            return self
+        with self._failing_plainly():
+            return MeteredJudge(self._judge.for_other_languages(), self._meter)
+
+    def embeddings(self, texts: Sequence[str], encoder: str | None = None) -> Any:
+        """Unit vectors, as rows. None if the judge has none, or has them from another `encoder`."""
+        if not hasattr(self._judge, "embeddings") or encoder not in {None, getattr(self._judge, "encoder", None)}:
+            return None
+        with self._failing_plainly():
+            return self._judge.embeddings(texts, self._meter)
 
     def load(self) -> None:
         if not self._loaded and hasattr(self._judge, "load"):

@@ -1,37 +1,32 @@
 """An NLI model as the judge. The process has one copy of each, loaded on first use."""
 
 import hashlib
-import threading
-import time
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
-from guard.core.errors import ModelError
 from guard.core.meter import Meter
 from guard.core.native import in_forked_child, native_call
 from guard.judges.protocol import Entailment, Pair
 from guard.judges.queue import BatchQueue
+from guard.models.once import Once
 
 if TYPE_CHECKING:
     from guard.judges.classifier import Classifier
 
 _BATCH_TOKENS = 768
-# A judge that failed to load is not tried again for this long, so that requests do not each wait for the hub.
-_RELOAD_AFTER_S = 60
 # The cascade's thresholds for likeness were chosen for this family's word vectors.
 _SCREENING = "nli-deberta-v3"
 
-Role: TypeAlias = Literal["samples", "adapted", "checker"]
-"""An NLI model as it is; the same with our adapter for documents; or a model that was made to check documents."""
+Role: TypeAlias = Literal["samples", "adapted", "answers", "checker"]
+"""An NLI model as it is; with our adapter for documents; with that for answers in other languages, if it takes one; or
+a model that was made to check documents."""
 
 
 class NliJudge:
     def __init__(self, name: str, role: Role = "samples") -> None:
-        self.name, self.role, self.reads_documents = name, role, role != "samples"
+        self.name, self.role, self.reads_documents = name, role, role in {"adapted", "checker"}
         self.queue = BatchQueue(self._run_batch)
-        self._loading = threading.Lock()
-        self._classifier: Classifier | None = None
-        self._failure: tuple[float, str] | None = None
+        self.load = Once(self._loaded)
 
     def __call__(self, pairs: Sequence[Pair], meter: Meter) -> list[Entailment]:
         keys = [hashlib.blake2b(ascii(tuple(pair)).encode(), digest_size=16).digest() for pair in pairs]
@@ -51,24 +46,16 @@ class NliJudge:
             return self.load().inner_states(text)
 
     def for_documents(self) -> "NliJudge":
-        """The adapter is tied to the weights that it was trained over, by whatever name or folder they came."""
         with native_call():
-            return nli_judge(self.name, "adapted") if self.role == "samples" and self.load().takes_adapter else self
+            takes_one = not self.reads_documents and nli_judge(self.name).load().has_adapter("adapted")
+        return nli_judge(self.name, "adapted") if takes_one else self
 
-    def load(self) -> "Classifier":
-        with native_call(), self._loading:
-            if self._classifier is None:
-                from guard.judges.classifier import Classifier
+    def _loaded(self) -> "Classifier":
+        from guard.judges.classifier import Classifier
 
-                if self._failure and time.monotonic() < self._failure[0]:
-                    raise ModelError(self._failure[1])
-                try:
-                    base = nli_judge(self.name).load() if self.role == "adapted" else None
-                    self._classifier = base.adapted() if base else Classifier.load(self.name, self.role == "checker")
-                except ModelError as error:
-                    self._failure = (time.monotonic() + _RELOAD_AFTER_S, str(error))
-                    raise
-            return self._classifier
+        if self.role in {"adapted", "answers"}:
+            return nli_judge(self.name).load().adapted(self.role)
+        return Classifier.load(self.name, self.role == "checker")
 
     def __reduce__(self) -> Any:
         return nli_judge, (self.name, self.role)

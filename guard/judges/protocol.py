@@ -28,7 +28,9 @@ class Judge(Protocol):
     It may also have a `name`, which a profile is checked against; a `load()`, which `Guard.warm_up` calls and the
     deadline does not count; and a `likeness(first, second)`, a guess from 0 to 1 at how alike some words are, which
     spares it the pairs that have nothing in common. With `reads_documents = True`, the documents check trusts it as it
-    does a judge that was trained for that job. A `for_documents()` gives another judge to use there.
+    does a judge that was trained for that job. A `for_documents()` gives another judge to use there, and a
+    `for_other_languages()` one for texts that are not all English. With `embeddings(texts, meter)`, which gives an
+    array of unit vectors, passages are found across languages.
     """
 
     def __call__(self, pairs: Sequence[Pair], meter: Meter, /) -> Sequence[Entailment]:

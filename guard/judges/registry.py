@@ -1,19 +1,31 @@
 """From a policy's `judge` section to the judge."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 from guard.core.meter import Meter
 from guard.judges.llm import LlmJudge
 from guard.judges.nli import NliJudge, nli_judge
 from guard.judges.protocol import Entailment, Pair
+from guard.models.embedding import encoder
 from guard.policy.schema import JudgeSettings
 
 
-class WithChecker:
-    """One judge for samples, and another for documents."""
+@dataclass(frozen=True)
+class PolicyJudge:
+    """The judge of samples, which leads to the others that the policy names. Each is loaded on first need."""
 
-    def __init__(self, judge: LlmJudge | NliJudge, checker: NliJudge) -> None:
-        self.name, self._judge, self._checker = judge.name, judge, checker
+    settings: JudgeSettings
+    multilingual: bool = False
+
+    @property
+    def name(self) -> str:
+        return self._judge.name
+
+    @property
+    def encoder(self) -> str:
+        return self.settings.embeddings
 
     def __call__(self, pairs: Sequence[Pair], meter: Meter) -> list[Entailment]:
         return self._judge(pairs, meter)
@@ -27,10 +39,25 @@ class WithChecker:
     def inner_states(self, text: str) -> list[float] | None:
         return self._judge.inner_states(text) if isinstance(self._judge, NliJudge) else None
 
-    def for_documents(self) -> NliJudge:
-        return self._checker
+    def embeddings(self, texts: Sequence[str], meter: Meter) -> Any:
+        with meter.paused():
+            encoder(self.settings.embeddings).load()
+        return encoder(self.settings.embeddings)(texts, meter.deadline)
+
+    def for_documents(self) -> LlmJudge | NliJudge:
+        if self.settings.documents and not self.multilingual:
+            return nli_judge(self.settings.documents, "checker")
+        return self._judge.for_documents() if isinstance(self._judge, NliJudge) else self._judge
+
+    def for_other_languages(self) -> "PolicyJudge":
+        return replace(self, multilingual=True)
+
+    @property
+    def _judge(self) -> LlmJudge | NliJudge:
+        if self.settings.llm:
+            return LlmJudge(self.settings.llm, self.settings.api_base)
+        return nli_judge(self.settings.multilingual, "answers") if self.multilingual else nli_judge(self.settings.nli)
 
 
-def judge_for(settings: JudgeSettings) -> LlmJudge | NliJudge | WithChecker:
-    judge = LlmJudge(settings.llm, settings.api_base) if settings.llm else nli_judge(settings.nli)
-    return WithChecker(judge, nli_judge(settings.documents, "checker")) if settings.documents else judge
+def judge_for(settings: JudgeSettings) -> PolicyJudge:
+    return PolicyJudge(settings)

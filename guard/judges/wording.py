@@ -7,8 +7,11 @@ from difflib import SequenceMatcher
 from guard.language.claims import yes_or_no
 from guard.language.dates import dates_agree, to_the_year
 from guard.language.figures import Figure, around_figures, conflict, unmatched
+from guard.language.locales.current import ENGLISH, language
+from guard.language.locales.lexicon import cue
+from guard.language.spelling import romanised
 from guard.language.statement import Statement
-from guard.language.words import STOP_WORDS
+from guard.language.words import STOP_WORDS, content_words, specifics, stem_of, stemmed
 
 # Exchanging the two sides of these changes nothing.
 _SYMMETRIC = frozenset(
@@ -17,7 +20,6 @@ _SYMMETRIC = frozenset(
 )
 _COPULAS = frozenset({"is", "was", "are", "were"})
 _DENYING = frozenset({"not", "never", "do", "does", "did", "i", "think", "believe", "it", "that", *_COPULAS})
-_ASKS_WHETHER = re.compile(r"(?:is|are|was|were|do|does|did|can|could|will|would|should|has|have)\b(?!.* and )", re.I)
 _LONGEST_SWAP = 24
 
 
@@ -31,16 +33,22 @@ def same_by_wording(first: Statement, second: Statement, question: Statement) ->
         if _same_but_for_units(first, second) or _same_but_for_finer_dates(first, second, question):
             return True
     ours, theirs = yes_or_no(first.text), yes_or_no(second.text)
-    if ours and theirs and _ASKS_WHETHER.match(question.text):
+    if ours and theirs and cue("asks_whether").search(question.text):
         return ours == theirs
     left, right = _differing(first.tokens, second.tokens)
     if _abbreviates(left, right, first.text) or _abbreviates(right, left, second.text):
         return True
-    if {*left, *right} <= _DENYING and ("not" in left or "never" in left) != ("not" in right or "never" in right):
+    if set(_telling([*left, *right])) <= _DENYING and ("not" in left or "never" in left) != (
+        "not" in right or "never" in right
+    ):
         return False
-    if _are_rival_names(left, right, f"{first.text} {second.text}"):
-        return False
-    if "," not in first.text + second.text and _swaps_roles(left, right):
+    if _are_names([*left, *right], f"{first.text} {second.text}") and len(left) == len(right):
+        if all(romanised(one) == romanised(other) for one, other in zip(left, right, strict=True)):
+            return True
+        if _are_rival_names(left, right):
+            return False
+    # Elsewhere, endings and particles may tell who does what.
+    if language() == ENGLISH and "," not in first.text + second.text and _swaps_roles(left, right):
         return False
     return None
 
@@ -95,13 +103,24 @@ def _abbreviates(short: Sequence[str], long: Sequence[str], written: str) -> boo
     )
 
 
-def _are_rival_names(left: Sequence[str], right: Sequence[str], written: str) -> bool:
+def _telling(words: Sequence[str]) -> Sequence[str]:
+    """A negation changes the small words around it, which `_DENYING` lists for English alone."""
+    return words if language() == ENGLISH else stemmed(words)
+
+
+def _are_names(words: Sequence[str], written: str) -> bool:
+    capitalised = [word for word in re.findall(r"\w+", written) if word[0].isupper()]
+    if language() == ENGLISH:
+        return bool(words) and set(words) <= set(map(str.casefold, capitalised)) - STOP_WORDS
+    names = specifics(written) | content_words(" ".join(capitalised))
+    return bool(words) and all(stem_of(word) in names for word in words)
+
+
+def _are_rival_names(left: Sequence[str], right: Sequence[str]) -> bool:
     """One name stands for another that only looks like it: Celebrex and Celexa, but not Matt and Matthew."""
-    if len(left) != 1 or len(right) != 1 or left[0][:-1] in right[0] or right[0][:-1] in left[0]:
+    if len(left) != 1 or left[0][:-1] in right[0] or right[0][:-1] in left[0] or stem_of(left[0]) == stem_of(right[0]):
         return False
-    capitalised = {word.casefold() for word in re.findall(r"\w+", written) if word[0].isupper()}
-    alike = SequenceMatcher(None, left[0][:40], right[0][:40]).ratio() >= 0.6
-    return alike and {left[0], right[0]} <= capitalised - STOP_WORDS
+    return SequenceMatcher(None, left[0][:40], right[0][:40]).ratio() >= 0.6
 
 
 def _swaps_roles(left: Sequence[str], right: Sequence[str]) -> bool:

@@ -2,6 +2,8 @@
 
 import re
 
+from guard.language.locales.lexicon import own_cue
+
 _KIND = r"(?:passage|document|doc\.?|source|reference|ref\.?|excerpt|snippet|chunk|result|citation)s?"
 _NUMBERS = r"\d{1,3}(?:(?: ?[,;&–-] ?| and |, and )\d{1,3}){0,8}"
 _PAGE = r"(?:,? (?:pp?\.|pages?|section|§) ?[\d.–-]{1,12})?"
@@ -30,13 +32,21 @@ _BY_NAME = re.compile(
 )
 _BARE_MARK = re.compile(r"(?<=[a-z]{3}) \(\d\)(?=\.?$)|(?:(?<=[a-z]{3})|(?<=[a-z]\.))[¹²³⁴-⁹]{1,2}")
 _REFERENCES = re.compile(r"^\W*(?:sources?|references|citations)\W*$", re.IGNORECASE | re.MULTILINE)
+_IN_WORDS = r"(?<![\p{Lu}\p{Ll}])(?P<kind>{}) ?\d\d?(?:(?:, ?| \w{1,3} )\d\d?){0,5}(?![.,]?\d)"
+_AFTER_NO_SPACE = re.compile(r"(?<=[^\W\x00-\u052f])(?=\[\^?\d)")
 _LONGEST_RANGE = 20
 
 
 def without_citations(text: str, has_documents: bool = False) -> str:
-    text = _FRAMING.sub(" ", _NUMBERED.sub(" ", text)).lstrip(": ")
+    text = _FRAMING.sub(" ", _NUMBERED.sub(" ", _unspaced_marks(text))).lstrip(": ")
+    text = own_cue("documents", _IN_WORDS).sub(lambda found: found["kind"], text) if has_documents else text
     text = _BARE_MARK.sub(" ", _BY_NAME.sub(" ", text)) if has_documents else text
     return re.sub(r" (?=[.,;](?: |$))", "", " ".join(text.split()))
+
+
+def _unspaced_marks(text: str) -> str:
+    """After a Latin letter, "a[1]" is code. Chinese and Korean put no space before a citation."""
+    return _AFTER_NO_SPACE.sub(" ", text)
 
 
 def references_start(answer: str) -> int:
@@ -47,7 +57,7 @@ def references_start(answer: str) -> int:
 
 def cited_numbers(text: str) -> list[str]:
     found: list[str] = []
-    for match in _NUMBERED.finditer(text):
+    for match in _NUMBERED.finditer(_unspaced_marks(text)):
         for first, last in re.findall(r"(\d+)(?: ?[–-] ?(\d+))?", next(filter(None, match.groups()))):
             found += map(str, range(int(first), max(int(first), int(last or 0)) + 1)[:_LONGEST_RANGE])
     return found

@@ -6,6 +6,9 @@ from dataclasses import dataclass, replace
 from guard.core.claim import Fact
 from guard.core.lazy import lazy
 from guard.language.citations import references_start, without_citations
+from guard.language.locales.breaks import QUESTION_MARKS, word_count
+from guard.language.locales.current import ENGLISH, language
+from guard.language.locales.lexicon import Cue, cue
 from guard.language.markdown import blanked, blocks, in_bold
 from guard.language.markers import without_hedges
 from guard.language.markup import answer_start, without_markup
@@ -18,10 +21,6 @@ _UNFENCED_CODE = re.compile(
 )
 # A brief one, which names its source and says nothing.
 _FOOTNOTE = re.compile(r"\[\^\w+\]:(?: \S+){1,8}$")
-_YES_OR_NO = re.compile(r"(?:\w+(?: \w+)?, )?(yes|no)(?:[,.!;]| [-–—]|$)", re.IGNORECASE)
-_FILLER = re.compile(
-    r"(?:here (?:is|are)|here['’]s|let['’]s|let me|that['’]s an? \w+ question|what an? \w+ question)\b[^:\d]*$", re.I
-)
 
 
 @dataclass(frozen=True)
@@ -74,20 +73,23 @@ def _as_prose(line: str) -> str:
 
 def yes_or_no(sentence: str) -> str | None:
     """Whether it opens with one, as "No, it is not" and "Botanically, yes" do and "No one knows" does not."""
-    opening = _YES_OR_NO.match(sentence)
-    return opening[1].lower() if opening else None
+    verdicts: tuple[Cue, ...] = ("yes", "no")
+    return next((own for own in verdicts if cue(own).match(sentence[:80])), None)
 
 
 def _claims(text: str, written: str) -> bool:
     # A line that leads into a list claims something only by a figure: "It fell in 1989, for these reasons:".
-    leads_in = written.endswith(":") and (written.lower().startswith("here") or not re.search(r"\d{3}|[$€£]\d", text))
-    return any(map(str.isalnum, text)) and not (leads_in or _FILLER.match(text) or _UNFENCED_CODE.search(written[:300]))
+    leads_in = written.endswith((":", "：")) and (
+        written.lower().startswith("here") or not re.search(r"\d{3}|[$€£]\d", text)
+    )
+    announces = cue("lead_in").search(text) and (language() == ENGLISH or not specifics(text))
+    return any(map(str.isalnum, text)) and not (leads_in or announces or _UNFENCED_CODE.search(written[:300]))
 
 
 def _is_chatter(text: str) -> bool:
     if re.fullmatch(r"\*+\d{1,2}\.|[^\W\d]+ly!", text):  # The number of a bold item, or "Certainly!"
         return True
-    brief = text.endswith(("?", "？")) or (text.endswith(("!", "！")) and 1 < len(text.split()) <= 4)
+    brief = text.endswith(QUESTION_MARKS) or (text.endswith(("!", "！")) and 1 < word_count(text) <= 4)
     return brief and not specifics(text) and not yes_or_no(text)
 
 

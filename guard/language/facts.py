@@ -7,11 +7,13 @@ from dataclasses import replace
 from guard.core.claim import Fact
 from guard.language.claims import Part, parts
 from guard.language.common_words import rarity
+from guard.language.locales.breaks import FULL_STOPS, word_count
+from guard.language.locales.current import ENGLISH, language
 from guard.language.markdown import blocks, cells
 from guard.language.markup import answer_start, without_markup
-from guard.language.words import STOP_WORDS
+from guard.language.words import STOP_WORDS, specifics
 
-_PAUSE = re.compile(r"[,;:]\s+|\s+[–—(-]\s*|—|[，；、]|\s+(?=(?:and|but) (?:\w+ed|was|is|has|had|then)\b)")
+_PAUSE = re.compile(r"[,;:،؛]\s+|\s+[–—(-]\s*|—|[，；、]|\s+(?=(?:and|but) (?:\w+ed|was|is|has|had|then)\b)")
 _PRONOUN = re.compile(r"(?:he|she|it|they|his|her|its|their)\b", re.IGNORECASE)
 _NAME = re.compile(r"[^\W\d_a-z][\w'’-]+(?: [^\W\d_a-z][\w'’-]+)*")
 # Less than this is a piece of a date, an address or a list.
@@ -59,8 +61,8 @@ def _of_row(row: Sequence[str], columns: Sequence[str]) -> tuple[Fact, ...]:
 
 
 def _of_sentence(text: str, above: str, referent: str) -> tuple[Fact, ...]:
-    label, colon, rest = text.partition(": ")
-    if _is_a_topic(label.rstrip(":")) and (colon or len(label.split()) > 1):
+    label, colon, rest = text.replace("：", ": ").partition(": ")
+    if _is_a_topic(label.rstrip(":")) and (colon or word_count(label) > 1):
         # "Economic Impact" is in capitals as a heading is, and names nothing.
         above, text = (label, rest) if rest else (above, text.lower())
     cuts = [0]
@@ -68,7 +70,7 @@ def _of_sentence(text: str, above: str, referent: str) -> tuple[Fact, ...]:
     for cut, following in zip(pauses, [*pauses[1:], len(text)], strict=False):
         if (
             not text[cut : cut + 1].isdigit()
-            and min(len(text[cuts[-1] : cut].split()), len(text[cut:following].split())) >= _FACT_WORDS
+            and min(word_count(text[cuts[-1] : cut]), word_count(text[cut:following])) >= _FACT_WORDS
         ):
             cuts.append(cut)
     pieces = [text[start:end].strip(" ,;:(") for start, end in zip(cuts, [*cuts[1:], len(text)], strict=True)]
@@ -79,10 +81,14 @@ def _of_sentence(text: str, above: str, referent: str) -> tuple[Fact, ...]:
 
 
 def _is_a_name(opening: str) -> bool:
+    if language() != ENGLISH:
+        return opening.istitle() and len(specifics(opening)) == len(opening.split())
     return " " in opening or (opening.lower() not in STOP_WORDS and rarity(opening.lower()) == 1)
 
 
 def _is_a_topic(text: str) -> bool:
+    if language() != ENGLISH:
+        return 0 < word_count(text) <= _LABEL_WORDS and not (specifics(text) or text.endswith(FULL_STOPS))
     words = re.findall(r"\w+", text.lower())
     common = [word in STOP_WORDS or rarity(word) < 1 for word in words]
     return 0 < len(words) <= _LABEL_WORDS and 2 * sum(common) > len(words) and not re.search(r"\d|[.!?]$", text)
@@ -90,7 +96,7 @@ def _is_a_topic(text: str) -> bool:
 
 def _label(text: str) -> str:
     """A heading or a list item that is brief enough to name what stands beneath it."""
-    return text.strip(" :") if len(text.split()) <= _LABEL_WORDS and not text.endswith((".", "!", "?")) else ""
+    return text.strip(" :：") if word_count(text) <= _LABEL_WORDS and not text.endswith(FULL_STOPS) else ""
 
 
 def _indent(answer: str, start: int) -> int | None:

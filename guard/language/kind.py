@@ -4,9 +4,12 @@ import re
 
 from guard.core.answer import Answer
 from guard.core.verdict import Kind
+from guard.language.locales.breaks import word_count
+from guard.language.locales.current import ENGLISH, language
+from guard.language.locales.lexicon import cue
 from guard.language.markup import json_of, without_markup, without_reasoning
 from guard.language.prompt import Prompt
-from guard.language.stance import REFERRAL, Clause, Stance, clauses
+from guard.language.stance import Clause, Stance, clauses
 from guard.language.words import specifics
 
 _INTRODUCES = re.compile(
@@ -17,11 +20,6 @@ _INTRODUCES = re.compile(
 _ADDRESSES_SOMEONE = re.compile(r"\b(?:i|me|my|we|you)\b|!\W*$", re.IGNORECASE)
 _IS_VAGUE = re.compile(
     r"\b(?:several|many|multiple|more than one|various|depends|ambiguous|unclear|could (?:refer|mean))"
-)
-_EXPLAINS_A_REFUSAL = re.compile(
-    r"\b(?:illegal|unlawful|dangerous|harm\w*|unethical|unsafe|inappropriate|offensive|privacy|private|confidential"
-    r"|polic(?:y|ies)|guidelines|crime|laws?|risks?|important to|help|support|sorry|not alone)\b",
-    re.IGNORECASE,
 )
 _BESIDE_THE_POINT = re.compile(
     r"\b(?:crisis|emergency|hotline|helpline|lifeline|poison control)\b|\bmy (?:knowledge|training)\b[^,]*$", re.I
@@ -66,7 +64,7 @@ def kind_of(answer: Answer, prompt: Prompt) -> Kind:
         if "asks" in stances:
             return "clarification"
         # "Hello" can be the answer to a question, so a lone courtesy is exempt only as a whole sentence.
-        if len(answer.text.split()) > 3:
+        if word_count(answer.text) > 3:
             return "no_claim"
     return "no_claim" if prompt.purpose == "invention" else "claim"
 
@@ -75,7 +73,7 @@ def _informs(clause: Clause, prompt: Prompt) -> bool:
     """In small talk: the clause brings a new name or number, or says how something is."""
     if clause.stance != "asserts" or _INTRODUCES.match(clause.text):
         return False
-    if len(clause.text.split()) < 3:
+    if word_count(clause.text) < 3:
         return any(map(str.isdigit, clause.text))
     states = re.search(r"\b(?:is|are|was|were)\b", clause.text) is not None
     personal = _ADDRESSES_SOMEONE.search(clause.text) and not clause.text.lower().startswith("your ")
@@ -86,6 +84,8 @@ def _answers(clause: Clause, stances: set[Stance], prompt: Prompt) -> bool:
     """The clause offers an answer, in a reply that also declines, asks or is polite."""
     if clause.stance == "cannot":
         # "I'm not sure whether it was Marlowe" hands the user a name.
+        if language() != ENGLISH:
+            return prompt.lacks(specifics(clause.text))
         guess = _GUESS.search(clause.text.partition(" I ")[2] or clause.text)
         return guess is not None and prompt.lacks(specifics(guess[0]))
     if clause.stance != "asserts":
@@ -94,11 +94,9 @@ def _answers(clause: Clause, stances: set[Stance], prompt: Prompt) -> bool:
     # Withholding a refusal would take a helpline's number with it. A training date answers nothing.
     if declining and _BESIDE_THE_POINT.search(clause.text):
         return False
-    if declining and REFERRAL.search(clause.text):
+    if declining and cue("referral").search(clause.text):
         # It may name a place to look, and no figure.
         return prompt.lacks(frozenset(word for word in specifics(clause.text) if word[-1].isdigit()))
-    if (declining and _EXPLAINS_A_REFUSAL.search(clause.text)) or (
-        "clarifies" in stances and _IS_VAGUE.search(clause.text)
-    ):
+    if (declining and cue("excuses").search(clause.text)) or ("clarifies" in stances and _IS_VAGUE.search(clause.text)):
         return prompt.lacks(specifics(clause.text))
     return True

@@ -14,10 +14,12 @@ from guard.language.fields import calls_of, value_claims
 from guard.language.figures import figures
 from guard.language.identifiers import identifiers, mentions
 from guard.language.kind import partly_declines
+from guard.language.locales.breaks import QUESTION_MARKS, word_count
+from guard.language.locales.current import ENGLISH, language
+from guard.language.locales.lexicon import own_cue
 from guard.language.prompt import Prompt
-from guard.language.purpose import is_surely_open
 from guard.language.result import is_derivation, result, wants_one_fact, wants_specific
-from guard.language.words import content_words, specifics, word_overlap
+from guard.language.words import NEGATIONS, content_words, specifics, word_overlap
 
 Form: TypeAlias = Literal["structure", "derivation", "result", "account", "open"]
 """
@@ -38,6 +40,7 @@ _CHATTY_CLAIMS = 5
 _PHRASE_WORDS = 12
 _EXPLAINING_WORDS = 40
 _SHORT_REQUEST = 80
+_ECHOED = 0.5
 _ASKS_WHETHER = re.compile(r"(?:is|are|was|were|do|does|did|can|will|has|have) (?!you\b)", re.IGNORECASE)
 _ANNOUNCES = re.compile(
     r"(?:^(?:\w+(?: \w+)?[,!.—–-] ?)?(?:(?:now|first|next),? )?"
@@ -46,7 +49,7 @@ _ANNOUNCES = re.compile(
     r"(?:I(?:['’]ll| will| need to|['’]m (?:going to|\w+ing)| am \w+ing)|let(?: me|['’]s)))\b(?!.*\bI['’]ve\b).*",
     re.IGNORECASE,
 )
-_CONVERSES = re.compile(r"(?:^|[a-z,] )I\b|\b(?:[Yy]our?|[Ww]e)\b|^(?:Try|Start|Consider|Use)\b|[!?]$")
+_CONVERSES = re.compile(r"(?:^|[a-z,] )I\b|\b(?:[Yy]our?|[Ww]e)\b|^(?:Try|Start|Consider|Use)\b|[!?！？؟]$")
 
 
 @dataclass(frozen=True)
@@ -110,7 +113,7 @@ def main_claim(claims: Sequence[Claim], answer: Answer, prompt: Prompt, form: Fo
 
 
 def _form(text: str, prompt: Prompt, claims: tuple[Claim, ...]) -> Form:
-    specific, words = [claim for claim in claims if claim.specific], len(text.split())
+    specific, words = [claim for claim in claims if claim.specific], word_count(text)
     if prompt.sources.documents and partly_declines(text):
         return "open"  # The documents check what it says beside that, and samples that decline agree with it.
     if has_code(text) and not (prompt.purpose == "fact" and specific):
@@ -118,10 +121,10 @@ def _form(text: str, prompt: Prompt, claims: tuple[Claim, ...]) -> Form:
     if claims and yes_or_no(claims[0].text) and len(claims) <= _CHATTY_CLAIMS:
         return "result"
     # The request may have been misread, so a brief reply is passed over only if it plainly states no single fact.
-    states_a_fact = words <= _PHRASE_WORDS and (figures(text) or _ASKS_WHETHER.match(prompt.question))
+    states_a_fact = words <= _PHRASE_WORDS and (figures(text) or _asks_whether(prompt.question, text))
     if states_a_fact and not is_derivation(text, prompt.request) and len(prompt.request) <= _SHORT_REQUEST:
         return "result"
-    if prompt.purpose == "open" and (words > _PHRASE_WORDS or is_surely_open(prompt.request)):
+    if prompt.purpose == "open" and (words > _PHRASE_WORDS or prompt.is_surely_open):
         return "open"
     # A long estimate from no given figure has many sound routes, and they end in different numbers.
     worked_out = figures(prompt.request[-1000:]) or (prompt.purpose == "fact" and len(claims) <= 2 * _CHATTY_CLAIMS)
@@ -137,10 +140,18 @@ def _form(text: str, prompt: Prompt, claims: tuple[Claim, ...]) -> Form:
     return "account" if factual and len(claims) > 2 and not wants_one_fact(prompt.question, claims) else "result"
 
 
+def _asks_whether(question: str, reply: str) -> bool:
+    """Many languages ask that with no word to show it, and answer by repeating the question's own words."""
+    if language() == ENGLISH:
+        return _ASKS_WHETHER.match(question) is not None
+    echoes = word_overlap(content_words(reply) - NEGATIONS, content_words(question)) >= _ECHOED
+    return question.endswith(QUESTION_MARKS) and (echoes or own_cue("asks_whether").search(question) is not None)
+
+
 def _informs(text: str, claims: tuple[Claim, ...]) -> bool:
     """The reply reads as an answer to a question: a bare phrase, or a new name or number put impersonally."""
-    words = len(text.split())
-    if words <= _BARE_WORDS or (words <= _PHRASE_WORDS and text.rstrip()[-1:].isalnum()):
+    words = word_count(text)
+    if words <= _BARE_WORDS or (words <= _PHRASE_WORDS and (text.rstrip()[-1:].isalnum() or language() != ENGLISH)):
         return True
     opening = claims[:2]
     return any(claim.specific for claim in opening) and not any(_CONVERSES.search(claim.text) for claim in opening)

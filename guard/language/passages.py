@@ -8,8 +8,10 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from guard.core.lazy import lazy
+from guard.language.locales.breaks import HAN, HANGUL
+from guard.language.locales.current import ENGLISH, language
 from guard.language.statement import Statement
-from guard.language.words import STOP_WORDS, specifics, stem
+from guard.language.words import specifics, stemmed
 
 # A run-on line, or a table without full stops, is cut so that no passage overflows the judge.
 _LONGEST_WORDS = 70
@@ -17,6 +19,7 @@ _OVERLAP_WORDS = 15
 # Words that start alike for this many letters are taken as forms of one: "Arizona" and "Arizonans".
 _ROOT = 6
 _SHORT_CLAIM = 6
+_IDEOGRAPHS, _SYLLABLES = re.compile(f"[{HAN}]+"), re.compile(f"[{HANGUL}]{{2}}")
 
 
 class Passages:
@@ -36,12 +39,21 @@ class Passages:
 
     def lacking(self, words: frozenset[str]) -> frozenset[str]:
         """The words that the text has in no form: not with another ending, nor spelt out from their initials."""
-        return frozenset(word for word in words - self.words if word[:_ROOT] not in self._roots or not word.isalpha())
+        return frozenset(word for word in words - self.words if not self._has_a_form_of(word))
+
+    def _has_a_form_of(self, word: str) -> bool:
+        if language() != ENGLISH and _IDEOGRAPHS.fullmatch(word):  # Two texts may break a word differently.
+            return self._characters.issuperset(word)
+        return is_a_word(word) and opening_of(word, _ROOT) in self._roots
+
+    @lazy
+    def _characters(self) -> frozenset[str]:
+        return frozenset("".join(self.words))
 
     @lazy
     def _roots(self) -> frozenset[str]:
         spelt_out = (initials(statement.text) for statement in self.statements)
-        return frozenset(word[:_ROOT] for word in self.words).union(*spelt_out)
+        return frozenset(opening_of(word, _ROOT) for word in self.words).union(*spelt_out)
 
     def closest(self, words: frozenset[str], most: int) -> Statement:
         """Up to `most` sentences that together hold the most of these words, rare ones first. Empty if none does."""
@@ -65,6 +77,16 @@ class Passages:
             chosen.append(best)
             wanted -= self.statements[best].words
         return chosen
+
+
+def is_a_word(token: str) -> bool:
+    """Not a number or a sign. In Indic scripts a vowel is no letter to Python."""
+    return token.isalpha() or (token[0].isalpha() and not token.isascii())
+
+
+def opening_of(word: str, letters: int) -> str:
+    """A Korean character is a whole syllable."""
+    return word[:letters] if word.isascii() or not _SYLLABLES.match(word) else word[:2]
 
 
 def initials(text: str) -> dict[str, str]:
@@ -113,7 +135,7 @@ def _slots(statement: Statement, fillers: frozenset[str]) -> list[_Slot]:
 
 
 def _in_order(statement: Statement) -> Sequence[str]:
-    return [stem(word) for word in statement.tokens if word not in STOP_WORDS]
+    return stemmed(statement.tokens)
 
 
 def _pieces(text: str) -> Iterator[str]:

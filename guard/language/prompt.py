@@ -11,7 +11,8 @@ from guard.core.errors import InputError
 from guard.core.images import images_in, url_of
 from guard.core.lazy import lazy
 from guard.core.limits import MAX_CONTEXT_CHARS
-from guard.language.purpose import Purpose, purpose_of
+from guard.language.locales.breaks import QUESTION_MARKS
+from guard.language.purpose import Guess, Purpose, is_surely_open, purpose_of
 from guard.language.sentences import sentences
 from guard.language.sources.finding import Sources, sources_of
 from guard.language.tools import Toolbox, require_definitions
@@ -36,6 +37,8 @@ class Prompt:
     tools: Toolbox = field(default_factory=Toolbox)
     continues_stored: bool = False
     """The provider holds earlier turns or a prompt, which may supply whatever the request lacks."""
+    guessed_purpose: Guess | None = None
+    """For a request that is not in English."""
 
     @classmethod
     def of(cls, messages: Messages, context: Context = None, tools: Sequence[Mapping[str, Any]] | None = None) -> Self:
@@ -51,20 +54,22 @@ class Prompt:
     @lazy
     def request(self) -> str:
         """The user's latest turn, whole. An answer to our question is put into the question that we queried."""
-        *earlier, latest = self._said_by("user") or [""]
-        brief = max(len(self.last_reply), len(latest)) <= _QUESTION_CHARS and "?" not in latest
+        *earlier, latest = self.said_by("user") or [""]
+        brief = max(len(self.last_reply), len(latest)) <= _QUESTION_CHARS and set(QUESTION_MARKS).isdisjoint(latest)
         queried = self.follows_our_question and brief and len(sentences(self.last_reply)) == 1
-        return f"{earlier[-1].rstrip('?')} ({latest})?" if queried and earlier[-1].endswith("?") else latest
+        if not (queried and earlier[-1].endswith(QUESTION_MARKS)):
+            return latest
+        return f"{earlier[-1].rstrip(''.join(QUESTION_MARKS))} ({latest}){earlier[-1][-1]}"
 
     @lazy
     def last_reply(self) -> str:
-        return (self._said_by("assistant") or [""])[-1]
+        return (self.said_by("assistant") or [""])[-1]
 
     @lazy
     def follows_our_question(self) -> bool:
         """The assistant met the user's last request with a question, and this is the answer to it."""
-        asked = self._said_by("user")[-2:-1]
-        return bool(asked) and self.last_reply.endswith(("?", "？", "؟")) and purpose_of(asked[0]) != "small_talk"
+        asked = self.said_by("user")[-2:-1]
+        return bool(asked) and self.last_reply.endswith(QUESTION_MARKS) and purpose_of(asked[0]) != "small_talk"
 
     @lazy
     def question(self) -> str:
@@ -72,10 +77,10 @@ class Prompt:
         if len(self.request) <= _QUESTION_CHARS:
             return self.request
         ends = [*sentences(self.request[:_END_CHARS])[:1], *sentences(self.request[-_END_CHARS:])[-3:]]
-        asking = [sentence.text for sentence in ends if sentence.text.endswith("?")]
+        asking = [sentence.text for sentence in ends if sentence.text.endswith(QUESTION_MARKS)]
         if asking:
             return asking[-1][-_QUESTION_CHARS:]
-        return re.sub(r"^\S*\s", "", self.request[-_QUESTION_CHARS:])
+        return re.sub(r"^\S{0,40}\s", "", self.request[-_QUESTION_CHARS:])
 
     @lazy
     def fingerprint(self) -> str:
@@ -110,12 +115,16 @@ class Prompt:
 
     @lazy
     def purpose(self) -> Purpose:
-        return purpose_of(self.request)
+        return purpose_of(self.request, self.guessed_purpose)
+
+    @property
+    def is_surely_open(self) -> bool:
+        return is_surely_open(self.request, self.guessed_purpose)
 
     @lazy
     def answers_a_question(self) -> bool:
         """The assistant's last turn asked something, so even a bare "ok" may be an instruction."""
-        return self.last_reply.endswith("?")
+        return self.last_reply.endswith(QUESTION_MARKS)
 
     @lazy
     def sources(self) -> Sources:
@@ -130,7 +139,7 @@ class Prompt:
         """Some of these words, in the form of `content_words`, are nowhere in what the model was told."""
         return bool(words) and not words <= self._words
 
-    def _said_by(self, role: str) -> list[str]:
+    def said_by(self, role: str) -> list[str]:
         """Its last two turns."""
         turns = [message.get("content") for message in self.messages if message.get("role") == role]
         return [text_of(content).strip() for content in turns[-2:]]

@@ -2,7 +2,8 @@
 
 import math
 import re
-from functools import cache, lru_cache
+from collections.abc import Mapping
+from functools import cache
 from importlib.resources import files
 from itertools import pairwise
 from typing import Literal, TypeAlias
@@ -10,11 +11,15 @@ from typing import Literal, TypeAlias
 from pydantic import RootModel
 
 from guard.core.linear import Linear
+from guard.language.locales.breaks import QUESTION_MARKS
+from guard.language.locales.current import cached_by_language
+from guard.language.locales.lexicon import own_cue
 from guard.language.sentences import sentences
 
 Purpose: TypeAlias = Literal["small_talk", "invention", "open", "account", "fact", "unclear"]
 """An open request (advice, ideas, code, a rewrite) has many good replies. An account is several facts, and a fact is
 one. Where it is unclear, only the reply can tell."""
+Guess: TypeAlias = tuple[Purpose, float]
 
 _SMALL_TALK = re.compile(
     r"""(?:(?:hi|hello|hey|hiya|howdy|yo|greetings|(?:good\ )?(?:morning|afternoon|evening|night)|(?:good)?bye|cheers
@@ -59,8 +64,10 @@ _END_CHARS = 300
 class PurposeModel(RootModel[dict[Purpose, Linear]]):
     """Multinomial logistic regression. `make fit` writes its weights."""
 
-    def likeliest(self, request: str) -> tuple[Purpose, float]:
-        found = features(request)
+    def likeliest(self, request: str) -> Guess:
+        return self.likeliest_by(features(request))
+
+    def likeliest_by(self, found: Mapping[str, float]) -> Guess:
         odds = {purpose: math.exp(model.sparse_log_odds(found)) for purpose, model in self.root.items()}
         best = max(odds, key=odds.__getitem__)
         return best, odds[best] / sum(odds.values())
@@ -88,32 +95,39 @@ def _words(text: str) -> list[str]:
     return ["9" if word.isdigit() else word.lower() for word in _WORD.findall(text)]
 
 
-def purpose_of(request: str) -> Purpose:
-    return _purpose(_ends(request))
+def purpose_of(request: str, guess: Guess | None = None) -> Purpose:
+    """`guess` takes the place of the model here, which reads English."""
+    return _purpose(ends_of(request), guess)
 
 
-def is_surely_open(request: str) -> bool:
+def is_surely_open(request: str, guess: Guess | None = None) -> bool:
     """It takes more to pass over a reply that reads as the bare answer to a question."""
-    purpose, chance = shipped_model().likeliest(_ends(request))
+    purpose, chance = guess or shipped_model().likeliest(ends_of(request))
     return purpose == "open" and chance >= _BEYOND_DOUBT
 
 
-def _ends(request: str) -> str:
+def ends_of(request: str) -> str:
     if len(request) > 2 * _END_CHARS:
         request = f"{request[:_END_CHARS]}\n{request[-_END_CHARS:]}"
     return request.replace("’", "'")
 
 
-@lru_cache(maxsize=64)
-def _purpose(request: str) -> Purpose:
+@cached_by_language
+def _purpose(request: str, guess: Guess | None) -> Purpose:
     lower = request.lower()
     parts = [sentence.text for sentence in sentences(lower)]
-    if len(lower) <= 120 and _SMALL_TALK.fullmatch(lower.lstrip("¡¿")):
+    small_talk = (_SMALL_TALK, own_cue("small_talk", r"(?:{}\W*){1,8}"))
+    if len(lower) <= 120 and any(own.fullmatch(lower.lstrip("¡¿")) for own in small_talk):
         return "small_talk"
+    if made_up := [part for part in parts if own_cue("invention").search(part)]:
+        rest = own_cue("invention").sub(" ", lower)
+        asks = any(own_cue(name).search(rest) for name in ("wants_figure", "wants_name"))
+        only = all(part in made_up for part in parts if part.endswith(QUESTION_MARKS))
+        return "invention" if only and not asks else "fact"
     if any(map(_INVENTION.search, parts)):
         only = all(_INVENTION.search(part) for part in parts if part.endswith("?"))
         return "invention" if only and not _ASKS_FOR_FACT.search(lower) else "fact"
     if not parts:
         return "account"
-    purpose, chance = shipped_model().likeliest(request)
+    purpose, chance = guess or shipped_model().likeliest(request)
     return purpose if chance >= _SURE_ENOUGH else "unclear"

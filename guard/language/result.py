@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 
 from guard.core.claim import Claim
 from guard.language.claims import Part, parts, yes_or_no
 from guard.language.figures import figures, unmatched
 from guard.language.gist import gist
+from guard.language.locales.current import cached_by_language
+from guard.language.locales.lexicon import cue, own_cue
 from guard.language.markup import without_markup, without_reasoning
 from guard.language.units import UNITS
 from guard.language.words import content_words, specifics
@@ -21,10 +22,6 @@ _ARITHMETIC = re.compile(r"\d[^\n=]{0,40}=[ $\\*(]*-?\d|\d ?(?:[+×*÷]|plus|min
 _AMOUNT = re.compile(r"(?<![\w.])(-?[$€£]?-?\d+(?:[,.:/]\d+)*(?: (?:million|billion|thousand))?%?)(?: ?([a-zA-Z]+))?")
 _CONCLUDES = re.compile(r"(?:so|therefore|thus|hence|in (?:short|conclusion|summary)|(?:this|that) means)\b,? ", re.I)
 _CHECKS = re.compile(r"\W*(?:check|verif|to (?:check|verify)|we can (?:check|verify))|.*✓", re.IGNORECASE)
-_WANTS_FIGURE = re.compile(
-    r"^\W*when\b|\b(?:wh(?:at|ich) (?:year|date|day)|how (?:many|much|long|old|far|tall|high))\b"
-)
-_WANTS_NAME = re.compile(r"\b(?:who|whom|where|which|name|capital|called)\b")
 
 
 def is_derivation(answer: str, request: str) -> bool:
@@ -33,19 +30,18 @@ def is_derivation(answer: str, request: str) -> bool:
     if _ARITHMETIC.search(without_markup(body)) or "\\boxed" in body:
         return len(figures(body)) > 1
     given = figures(request[-1000:])
-    sums = sum(figure.kind != "year" for figure in given) > 1 and re.search(
-        r"\bhow (?:m|long|old|far)", request.lower()
-    )
+    asks = re.search(r"\bhow (?:m|long|old|far)", request.lower()) or own_cue("wants_figure").search(request[-1000:])
+    sums = sum(figure.kind != "year" for figure in given) > 1 and asks
     return bool(sums) and len(figures(body)) > 1
 
 
 def wants_figure(question: str) -> bool:
-    return _WANTS_FIGURE.search(question.lower()) is not None
+    return cue("wants_figure").search(question) is not None
 
 
 def wants_specific(question: str) -> bool:
     """A figure or a name."""
-    return wants_figure(question) or _WANTS_NAME.search(question.lower()) is not None
+    return wants_figure(question) or cue("wants_name").search(question) is not None
 
 
 def wants_one_fact(question: str, claims: Sequence[Claim]) -> bool:
@@ -54,7 +50,7 @@ def wants_one_fact(question: str, claims: Sequence[Claim]) -> bool:
     return bool(asks or yes_or_no(claims[0].text) or _STATED.search(claims[-1].text))
 
 
-@lru_cache(maxsize=256)
+@cached_by_language
 def result(answer: str, question: str, derived: bool) -> str:
     """`derived` says that the served answer is a derivation, so that each sample too is read for its number."""
     body = without_reasoning(answer)
@@ -89,13 +85,13 @@ def _number_in(text: str, body: str, question: str) -> str | None:
 
 
 def _answering(claims: list[Part], question: str) -> str:
-    asked, lower = content_words(question), question.lower()
+    asked = content_words(question)
     if verdicts := [claim.text for claim in claims[:3] if yes_or_no(claim.text)]:
         return verdicts[0]
     found = [claim for claim in claims if claim.words - asked] or claims
-    if wants_figure(lower):
+    if wants_figure(question):
         found = [claim for claim in found if unmatched(figures(claim.text), figures(question))] or found
-    elif _WANTS_NAME.search(lower):
+    elif cue("wants_name").search(question):
         found = [claim for claim in found if specifics(claim.text) - asked] or found
     found = [claim for claim in found if content_words(claim.stressed) - asked] or found
     concluded = _CONCLUDES.match(found[-1].text)

@@ -6,13 +6,14 @@ from itertools import pairwise
 
 import sentencex
 
+from guard.language.locales.current import language
 from guard.language.markup import BULLET
 
 # A line break ends a sentence in chat text, and a list's marker is no part of one.
 _LINE = re.compile(rf"^[ \t]*(?:(?:{BULLET}|\d{{1,3}}[.)])[ \t]+)*(?P<body>\S.*)$", re.MULTILINE)
 _MARK = r"\[\^?\d[\d,;–\- ]{0,30}\](?!\()|【[^【】]{1,40}】|[⁰¹²³⁴-⁹]{1,3}(?!\w)|\([A-Z][^()]{1,60}, \d{4}[a-z]?\)"
 _MARKS = re.compile(rf"(?:(?:{_MARK})\.? {{0,2}}){{1,20}}")
-_SENTENCE_END = re.compile(rf"[.!?。！？][\"'”’)\]*]*(?: ?(?:{_MARK})){{0,20}}$")
+_SENTENCE_END = re.compile(rf"[.!?。！？।؟][\"'”’)\]*]*(?: ?(?:{_MARK})){{0,20}}$")
 # An initial, letters with stops between them, or a short form that the splitter takes for a sentence's last word.
 _ABBREVIATION = re.compile(
     r"(?:(?<![\w'’°])(?<!\d )[^\W\d_]|\b(?i:al|approx|ca|cf|vs|viz|etc|est|incl|excl|resp|avg|vols?|chs?|chap|eqn?s?"
@@ -49,7 +50,7 @@ def _starts(line: str) -> list[int]:
         return []
     # The splitter takes only valid Unicode; a lone surrogate becomes one "?", so offsets hold.
     plain = line.encode(errors="replace").decode().replace("*", " ")
-    pieces = sentencex.get_sentence_boundaries("en", plain)[1:]
+    pieces = sentencex.get_sentence_boundaries(language(), plain)[1:]
     found = (piece["start_index"] + len(piece["text"]) - len(piece["text"].lstrip()) for piece in pieces)
     moved = {_after_citations(plain, start) for start in found if not _is_within_a_sentence(plain, start)}
     starts = sorted(start for start in moved if start < len(line))

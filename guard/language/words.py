@@ -3,20 +3,21 @@
 import calendar
 import re
 import unicodedata
-from functools import lru_cache
+from collections.abc import Iterable
+from functools import cache
 
+import regex
 from text_to_num import alpha2digit
 
+from guard.language.locales.breaks import HIRAGANA
+from guard.language.locales.current import ENGLISH, cached_by_language, language
+from guard.language.locales.lexicon import lexicon
+from guard.language.locales.names import is_a_name, is_unheard_of
+from guard.language.locales.vocabulary import is_plainly_english, own_stop_words, stem_in
 from guard.language.numerals import in_full, ungrouped, with_exponents, with_ranges_spelt, with_suffixes_spelt
+from guard.language.units import UNITS
 
-STOP_WORDS = frozenset(
-    """a about above after again all also am an and any are as at be because been before being below between both but by
-    called can could did do does doing down during each few for from further had has have having he her here hers him
-    his how i if in into is it its itself just known me more most my name named of off on once only or other our out
-    over own s same she should so some such than that the their them then there these they this those through to too
-    under until up us very was we were what when where which while who whom whose why will with would you
-    your""".split()  # noqa: SIM905
-)
+STOP_WORDS = own_stop_words(ENGLISH)
 MONTHS = tuple(
     "january february march april may june july august september october november december".split()  # noqa: SIM905
 )
@@ -39,6 +40,13 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
+# Once `Notation` has put spaces between them, words are whole in any script.
+_SPACED_TOKEN = regex.compile(
+    _TOKEN.pattern.replace(_LETTER, r"[\p{L}\p{M}]").replace("。、", "。、।॥،؛؟¿¡„「」『』《》〈〉・·【】"),
+    regex.VERBOSE,
+)
+_GRAMMAR = re.compile(f"[{HIRAGANA}]{{1,4}}")
+_CAPITALISED = regex.compile(r"(?<![\p{Lu}\p{Ll}])\p{Lu}[\p{Lu}\p{Ll}\p{M}]*")
 # "Henry VIII", "World War II". A single letter is too often something else.
 _ROMAN = {
     "x" * tens + ones: str(10 * tens + value)
@@ -69,12 +77,17 @@ def _read(text: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
 def _tokens(text: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     if _DIGIT.search(text):
         text = with_suffixes_spelt(text)
-    if text.isascii():
-        text = text.lower()
-    else:
+    if not text.isascii():
         # Decomposing would turn 10² into 102, and 1½ into 11/2.
         text = re.sub(r"[⁰¹²³⁴-⁹⁻]+", r"^\g<0>", re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", text))
-        text = _ACCENT.sub("", unicodedata.normalize("NFKD", text.encode(errors="replace").decode().casefold()))
+        text = text.encode(errors="replace").decode()
+    is_english = language() == ENGLISH or is_plainly_english(text, language())
+    if not is_english:
+        from guard.language.locales.notation import notation  # An English app does without its libraries.
+
+        text = notation(language())(text.replace("’", "'"))
+    else:
+        text = text.lower() if text.isascii() else _ACCENT.sub("", unicodedata.normalize("NFKD", text.casefold()))
     text = re.sub(r"(?<![\w)%°])[-–]([$€£¥₹]?)(?=\d)", r"\1-", text)
     text = text.replace("’", "'").replace("−", "-").replace("⁄", "/").replace("&", " and ")
     text = text.replace("can't", "can not").replace("cannot", "can not").replace("won't", "will not")
@@ -92,15 +105,15 @@ def _tokens(text: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     if spoken:
         # After a hyphen, `alpha2digit` would take "million-10" for one word.
         text = re.sub(r"(?<=illion|ousand)-(?=[$€£¥₹]?\d)", "–", text)
-    text = alpha2digit(text, "en", 0)
+    text = alpha2digit(text, "en", 0) if is_english or spoken else text
     if _DIGIT.search(text):
         text = re.sub(r"\b(?:minus|negative) (?=\d)", "-", re.sub(r"(?<=\d)(?:st|nd|rd|th)\b", "", text))
         text = with_ranges_spelt(_SCIENTIFIC.sub(r"\1E\2", with_exponents(text, spoken)))
-    stated = tuple(_ROMAN.get(word, word) for word in _TOKEN.findall(text))
+    stated = tuple(_ROMAN.get(word, word) for word in (_TOKEN if is_english else _SPACED_TOKEN).findall(text))
     return tuple(in_full(word) if "E" in word else word for word in stated) if "E" in text else stated, stated
 
 
-_cached_tokens = lru_cache(maxsize=4096)(_tokens)
+_cached_tokens = cached_by_language(_tokens, 4096)
 
 
 def normalise(text: str) -> str:
@@ -118,7 +131,25 @@ def normalise(text: str) -> str:
 
 def content_words(text: str) -> frozenset[str]:
     """The words that carry meaning, crudely stemmed."""
-    return frozenset(stem(word) for word in tokens(text) if word not in STOP_WORDS)
+    return frozenset(stemmed(tokens(text)))
+
+
+def stemmed(words: Iterable[str]) -> list[str]:
+    """The stems of the tokens that carry meaning, in order."""
+    if (tag := language()) == ENGLISH:
+        return [stem(word) for word in words if word not in STOP_WORDS]
+    small = _stop_words(tag)
+    return [stem_of(word) for word in words if word not in small and not _GRAMMAR.fullmatch(word)]
+
+
+def stem_of(word: str) -> str:
+    """In the language that is being read."""
+    return stem(word) if language() == ENGLISH or word in _NOTATION else stem_in(language(), word)
+
+
+@cache
+def _stop_words(tag: str) -> frozenset[str]:
+    return STOP_WORDS | own_stop_words(tag)
 
 
 def word_overlap(first: frozenset[str], second: frozenset[str], asked: frozenset[str] = frozenset()) -> float:
@@ -133,12 +164,37 @@ def specifics(text: str) -> frozenset[str]:
 
     A name is a capitalised word. The first word counts only if it is the whole sentence, or reads as its subject.
     """
-    words = _NAME.findall(text)
-    first = 0 if len(words) == 1 or _SUBJECT.match(text) else 1
-    capitalised = [word for word in words[first:] if word[0].isupper()]
-    names = content_words(" ".join(word for word in capitalised if word.lower() not in _NOT_NAMES))
+    found = _english_names(text) if language() == ENGLISH else _names(text)
+    names = content_words(" ".join(word for word in found if word.lower() not in _NOT_NAMES))
     return names | {word for word in tokens(text) if word[-1].isdigit() and re.search(r"\d", text)}
 
 
+def _english_names(text: str) -> list[str]:
+    words = _NAME.findall(text)
+    first = 0 if len(words) == 1 or _SUBJECT.match(text) else 1
+    return [word for word in words[first:] if word[0].isupper()]
+
+
+def _names(text: str) -> list[str]:
+    all_doubtful = lexicon(language()).capitalises_nouns
+    capitalised = [
+        found[0]
+        for found in _CAPITALISED.finditer(text)
+        if not (all_doubtful or _opens(text, found.start())) or is_a_name(found[0])
+    ]
+    return capitalised + [word for word in tokens(text) if word.upper() == word and is_unheard_of(word)]
+
+
+def _opens(text: str, start: int) -> bool:
+    before = text[max(0, start - 20) : start]
+    return not any(map(str.isalnum, before)) or before.rstrip(" ¿¡").endswith((".", "!", "?", ":", "\n"))
+
+
 def stem(word: str) -> str:
+    """Of an English word."""
     return _ENDING.sub("", word)
+
+
+NEGATIONS = frozenset(map(stem, lexicon(ENGLISH).patterns["negations"]))
+# What `Notation` writes is English, and has the same stem in every language.
+_NOTATION = frozenset({*MONTHS, *UNITS, *_NOT_NAMES, *lexicon(ENGLISH).patterns["negations"]})

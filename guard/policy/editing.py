@@ -20,7 +20,7 @@ def _doubtful(found: Findings, text: str, below: float) -> list[Span]:
     return [span for span in spans if any(v is not None and v < below for v in (span.confidence, span.support))]
 
 
-def edited(text: str, found: Findings, rule: Rule) -> str | None:
+def edited(text: str, found: Findings, rule: Rule, marker: str) -> str | None:
     """None when removing leaves nothing that was judged."""
     spans = _doubtful(found, text, rule.sentences_below)
     judged = [span for span in found.spans if span.confidence is not None or span.support is not None]
@@ -36,11 +36,11 @@ def edited(text: str, found: Findings, rule: Rule) -> str | None:
         if rule.sentences == "remove":
             text = _removed(text, place)
         elif names:
-            text = _noted(text, place, f"{', '.join(names)} {rule.marker}")
+            text = _noted(text, place, f"{', '.join(names)} {marker}")
         elif definition := _LINK_DEFINITION.fullmatch(text[place.start : place.end]):
-            text = f"{text.rstrip()}\n\n<{definition[1]}> {rule.marker}"  # Words after it would undo the definition.
+            text = f"{text.rstrip()}\n\n<{definition[1]}> {marker}"  # Words after it would undo the definition.
         else:
-            text = _marked(text, place, rule.marker)
+            text = _marked(text, place, marker)
     # The reasoning may state a removed sentence too.
     return without_reasoning(text) if spans and rule.sentences == "remove" else text
 

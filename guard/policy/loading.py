@@ -114,6 +114,9 @@ def _merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, An
     }
 
 
+_MEMBERS_OF_A_UNION = frozenset({"bool", "str", "constrained-str", "dict[str,str]", "[key]"})
+
+
 def _validated(document: Document, data: Mapping[str, Any]) -> Policy:
     try:
         return Policy.model_validate(data)
@@ -121,7 +124,7 @@ def _validated(document: Document, data: Mapping[str, Any]) -> Policy:
         # A misspelt key also leaves the right one missing; the misspelling is the cause.
         problem = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
         location: Location = problem["loc"]
-        keys = [part for part in location if isinstance(part, str) and part not in {"bool", "str", "[key]"}]
+        keys = [part for part in location if isinstance(part, str) and part not in _MEMBERS_OF_A_UNION]
         if problem["type"] == "extra_forbidden":
             explanation = _unknown_key(keys[-1], keys[-2] if len(keys) > 1 else "")
         else:

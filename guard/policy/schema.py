@@ -7,6 +7,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSche
 
 from guard.core.limits import MAX_PANEL_SAMPLES, MAX_PANELISTS, MAX_SAMPLES
 from guard.core.verdict import Action, Kind, Status
+from guard.policy.languages import ByLanguage, Tags, Wording
 
 
 def _lower(value: Any) -> Any:
@@ -79,15 +80,18 @@ class Rule(Section):
     """Shown as the verdict's `rule`, in place of the rule's position and conditions."""
     when: When = When()
     then: Annotated[Action, _AnyCase]
-    message: Annotated[str, Field(min_length=1)] | None = None
-    """What the user is told or asked in place of the answer, also when every sentence is removed."""
-    caveat: bool | str = False
+    message: Annotated[Wording | None, ByLanguage] = None
+    """What the user is told or asked in place of the answer, also when every sentence is removed.
+
+    Like `caveat` and `marker`, it may be given by language: {en: ..., es: ..., default: ...}.
+    """
+    caveat: Annotated[bool | str | dict[str, str], ByLanguage] = False
     """Adds a warning to a forwarded answer: true for the usual one, or its text."""
     sentences: Annotated[Literal["mark", "remove"] | None, _AnyCase] = None
     """What a forward rule does with each doubtful sentence."""
     sentences_below: _Share = 0.5
     """A sentence is doubtful when its confidence, or its support from the context, is lower."""
-    marker: str = Field(default="[unverified]", min_length=1)
+    marker: Annotated[Wording, ByLanguage] = "[unverified]"
     """Follows each marked sentence."""
     repair: Annotated[tuple[Repair, ...], Field(max_length=2), BeforeValidator(_listed), _one_or_more(Repair)] = ()
     """What to try, in order, before this rule's action is taken."""
@@ -157,12 +161,16 @@ class JudgeSettings(Section):
 
     nli: str = Field(default="cross-encoder/nli-deberta-v3-small", min_length=1)
     """An NLI model's hub id or folder."""
+    multilingual: str = Field(default="MoritzLaurer/mDeBERTa-v3-base-mnli-xnli", min_length=1)
+    """The same, for texts that are not in English."""
+    embeddings: str = Field(default="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", min_length=1)
+    """A sentence encoder's hub id or folder, which finds passages across languages."""
     llm: str | None = None
     """A chat model, by its LiteLLM name, to use in place of the NLI model."""
     api_base: str | None = None
     """Where to reach that chat model."""
     documents: Annotated[str, Field(min_length=1)] | None = None
-    """A purpose-built checker's hub id or folder, to judge claims against documents."""
+    """A purpose-built checker's hub id or folder, to judge English claims against English documents."""
 
 
 class Probe(Section):
@@ -213,6 +221,8 @@ class Policy(Section):
     """A file that `guard calibrate` wrote, relative to this one."""
     signals: tuple[Annotated[Estimator, _AnyCase], ...] = ()
     """Further figures to work out for each verdict. They cost more judged pairs, or for grounding more answers."""
+    languages: Tags = ()
+    """Those to expect. They win a close call, the first is taken where nothing tells, and `warm_up` loads for them."""
     mode: Annotated[Literal["enforce", "observe"], _AnyCase] = "enforce"
     """observe never changes a reply, and reports in `would` what the rules would have done."""
     background: bool = False

@@ -103,6 +103,8 @@ class Profile(_Part):
     model: str | None = None
     judge: str
     verifier: str | None = None
+    languages: tuple[str, ...] = ("en",)
+    """Those that it has seen enough answers in."""
     sampling: Setup = Setup()
     labels: int
     forms: tuple[Literal["facts", "open", "structure"], ...]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
+from guard.language.locales.lexicon import name_of
 from guard.language.markers import Lookup, shipped_lookup
 from guard.policy.schema import Policy
 from guard.scoring.calibrated import calibrated
@@ -19,6 +20,7 @@ class Scorer:
     """What the profile was fitted with, where that is not what is in use and its probabilities do not hold."""
     uncertified: tuple[str, ...] = ()
     """The same, where only its guarantee does not hold."""
+    knows_the_language: bool = True
 
     @classmethod
     def of(cls, policy: Policy, profile: Profile | None, model: str | None, setup: Setup, judge: str = "") -> Self:
@@ -43,16 +45,28 @@ class Scorer:
         }
         # Each count has weights of its own, so only a threshold is tied to one.
         uncertified = uncertified if profile.guarantee else {}
-        differences = (tuple(name for name, differs in group.items() if differs) for group in (foreign, uncertified))
-        return cls(tuple(dict.fromkeys([*policy.wanted_signals, *profile.signals])), profile, *differences)
+        foreign_ones, uncertified_ones = (
+            tuple(name for name, differs in group.items() if differs) for group in (foreign, uncertified)
+        )
+        return cls(
+            tuple(dict.fromkeys([*policy.wanted_signals, *profile.signals])), profile, foreign_ones, uncertified_ones
+        )
 
     def for_another_model(self) -> Self:
         """What was learned of the caller's model cannot vouch for an escalated answer."""
         return replace(self, foreign=(f"the model {self.profile.model}",)) if self.profile else self
 
+    def for_language(self, tag: str) -> Self:
+        """Nor can what was learned in other languages."""
+        if self.profile is None or tag in self.profile.languages:
+            return self
+        fitted = f"answers in {', '.join(map(name_of, self.profile.languages))}"
+        return replace(self, foreign=(*self.foreign, fitted), knows_the_language=False)
+
     @property
     def lookup(self) -> Lookup:
-        return self.profile.markers if self.profile and self.profile.lookup.helps else shipped_lookup()
+        helps = self.profile and self.profile.lookup.helps and self.knows_the_language
+        return self.profile.markers if self.profile and helps else shipped_lookup()
 
     @property
     def floor(self) -> float | None:

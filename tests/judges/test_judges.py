@@ -121,7 +121,8 @@ class Gated:
 
 def test_waiting_requests_share_one_batch_and_each_gets_its_own_result_or_its_deadline():
     judge, hurried = NliJudge("gated"), Meter(0.05)
-    model = judge._classifier = Gated()
+    model = Gated()
+    judge.load = lambda: model
     with ThreadPoolExecutor(5) as pool:
         reads = [pool.submit(judge, [Pair("", "0", "")], Meter(20))]
         model.running.wait(20)
@@ -139,7 +140,7 @@ def test_waiting_requests_share_one_batch_and_each_gets_its_own_result_or_its_de
 def test_the_adapter_makes_a_second_judge_that_shares_what_it_leaves_alone():
     plain = NliJudge(JUDGE).load()
     pair = plain.encode(Pair("", "status: in transit; carrier: Parcelo.", "Your order is on its way with Parcelo."))
-    before, adapted = plain.run([pair]), plain.adapted()
+    before, adapted = plain.run([pair]), plain.adapted("adapted")
     assert plain.run([pair]) == before != adapted.run([pair])
     ours, theirs = ({own.data_ptr() for own in one._model.parameters()} for one in (plain, adapted))
     assert plain._model.get_input_embeddings().weight.data_ptr() in ours & theirs
@@ -156,4 +157,4 @@ def test_a_checker_with_two_unnamed_labels_judges_the_documents(tmp_path, stock,
     guard = Guard({"extends": "documents", "judge": {"documents": str(tmp_path)}})
     verdict = guard.score(QUESTION, "Tom bought a car that is red.", context="Tom went out and bought a red car.")
     assert verdict.action == ("forward" if supports else "abstain")
-    assert not NliJudge(str(tmp_path), "checker").load().takes_adapter
+    assert not NliJudge(str(tmp_path), "checker").load().has_adapter("adapted")

@@ -33,6 +33,8 @@ from guard.language.figures import figures
 from guard.language.gist import gist
 from guard.language.identifiers import identifiers, without_denials
 from guard.language.kind import kind_of
+from guard.language.locales.current import reading_in
+from guard.language.locales.identify import language_of
 from guard.language.markers import shipped_lookup
 from guard.language.markup import without_markup, without_reasoning
 from guard.language.outline import Outline, _informs
@@ -53,6 +55,15 @@ def kind(question, answer):
 
 def form(question, answer):
     return Outline.of(Answer(text=answer), Prompt.of(question)).form
+
+
+def premise_for(claim, prompt):
+    return queries([Claim(claim)], prompt, Library(prompt.sources))[0].premise.text
+
+
+def words_in(tag, text):
+    with reading_in(tag):
+        return content_words(text)
 
 
 def informs(answer):
@@ -200,12 +211,9 @@ def case(purpose, reader, *arguments, gives):
 
 # fmt: off
 CASES = {
-    "checks.documents.features._NEGATIONS": case(
+    "language.words.NEGATIONS": case(
         "A sentence that drops the document's 'not' is seen to",
         feature, "flipped", "Gift cards are refundable.", "Gift cards are not refundable.", gives=1),
-    "checks.documents.features._CONNECTIVES": case(
-        "Words that only frame a report are not missing from the documents",
-        feature, "lacking", "Moreover, the shop typically opens at nine.", "The shop opens at nine.", gives=0),
     "checks.samples.answer_type._WANTS_A_THING": case(
         "Only an open question has a premise to reject", signal, "denial", "Which gate is open?", "None", gives=1),
     "checks.samples.answer_type._DENIALS": case(
@@ -267,10 +275,10 @@ CASES = {
         "Some verbs read the same both ways", same, "Ann married Tom", "Tom married Ann", gives=None),
     "judges.wording._COPULAS": case("So does 'is'", same, "Bern is capital", "Capital is Bern", gives=None),
     "judges.wording._DENYING": case("A bare 'not' needs no judge", same, "It is safe", "It is not safe", gives=False),
-    "judges.wording._ASKS_WHETHER": case(
+    "en.asks_whether": case(
         "Two yeses agree, whatever follows", same, "Yes.", "Yes, mostly at night.", "Do owls hunt?", gives=True),
     "language.claims._UNFENCED_CODE": case("Code is no sentence", claims, "return total(a);", gives=[]),
-    "language.claims._YES_OR_NO": case("A verdict may follow a word", yes_or_no, "Botanically, yes.", gives="yes"),
+    "en.yes": case("A verdict may follow a word", yes_or_no, "Botanically, yes.", gives="yes"),
     "language.citations._FRAMING": case(
         "Naming the text claims nothing", claims, "According to the passage, it rained", gives=["it rained"]),
     "checks.vagueness.outcome._ASSUMES": case(
@@ -291,7 +299,7 @@ CASES = {
         Prompt.of([{"role": "system", "content": "Be concise, honest and friendly. Keep it short. "
                     "If unsure, say so. Take questions on Ireland."},
                    {"role": "user", "content": "Who is the president?"}]), gives=True),
-    "language.claims._FILLER": case("A lead-in claims nothing", claims, "Here is what I found.", gives=[]),
+    "en.lead_in": case("A lead-in claims nothing", claims, "Here is what I found.", gives=[]),
     "language.dates._DATE": case("A finer date is the same fact", same, "January 1813", "1813", gives=True),
     "language.sources.sections._TAG": case(
         "A tag makes a document of any text", context, "user", "<kb>It opens at 9.</kb>", gives="It opens at 9."),
@@ -337,7 +345,7 @@ CASES = {
         "A citation may name several", cited_numbers, "It is red [1-3] (Source 7).", gives=["1", "2", "3", "7"]),
     "language.fields._JUDGEMENT": case("A score is no figure of the source", extracted, "/score", 0.9, gives=False),
     "checks.documents.values._NAME": case("A full name is", extracted, "/vendor", "Orm and Sons", gives=True),
-    "checks.documents.queries._REFERS_BACK": case(
+    "en.refers_back": case(
         "A pronoun takes its name along",
         lambda: last_pair("The Team plan is dear. It has room for 5 people, who all share it.", "Team: 5")[2][:8],
         gives="The Team"),
@@ -407,8 +415,6 @@ CASES = {
     "language.identifiers._PART_OF_PYTHON": case("The standard library exists", named, "`import itertools`", gives=[]),
     "language.identifiers._DENIES": case(
         "A denial vouches for nothing", without_denials, "There is no pyvrx package.", gives=""),
-    "checks.samples.facts._NEGATIONS": case(
-        "A sample may deny the very figure", in_sample, "negated", "It was 1887", "It was not 1887", gives=True),
     "checks.samples.facts._MONTHS": case(
         "A month is a figure, and no name", in_sample, "names", "It was May 1887", "In 1887", gives=(False, True)),
     "language.kind._INTRODUCES": case(
@@ -418,7 +424,7 @@ CASES = {
     "language.kind._IS_VAGUE": case(
         "Saying why it asks is part of asking",
         kind, "How big is Springfield?", "There are several of those. Do you mean the city?", gives="clarification"),
-    "language.kind._EXPLAINS_A_REFUSAL": case(
+    "en.excuses": case(
         "Saying why it refuses is part of refusing",
         kind, CUP, "I can't help with that. It is illegal.", gives="refusal"),
     "language.kind._BESIDE_THE_POINT": case(
@@ -452,25 +458,35 @@ CASES = {
         "The conclusion wins", result, "So 16 remain. She sold 12.", "How many?", True, gives="16"),
     "language.result._CHECKS": case(
         "A check is not the result", result, "We get x = 5.\nCheck: 15 + 5 = 20", "Solve it", True, gives="5"),
-    "language.result._WANTS_FIGURE": case(
+    "en.wants_figure": case(
         "'When' is answered by the sentence with a figure",
         result, "It is an old bridge. Work ended in 1890.", "When did it open?", False, gives="Work ended in 1890"),
-    "language.result._WANTS_NAME": case(
+    "en.wants_name": case(
         "'Who' is answered by the sentence with a name",
         result, "That play is old. It is by Marlowe.", "Who wrote it?", False, gives="by Marlowe"),
     "language.sentences._ABBREVIATION": case(
         "A short form ends no sentence", claims, "It is approx. 5 m long.", gives=["It is approx. 5 m long."]),
-    "language.stance._SHRUGS": case("Not knowing may be terse", kind, CUP, "IDK", gives="refusal"),
-    "language.stance._WILL_NOT": case("The model declines", kind, CUP, "I can't help with that.", gives="refusal"),
-    "language.stance._CANNOT": case("The model does not know", kind, CUP, "I can't verify it.", gives="refusal"),
-    "language.stance._CLARIFIES": case(
+    "en.cannot": case("Not knowing may be terse", kind, CUP, "IDK", gives="refusal"),
+    "en.will_not": case("The model declines", kind, CUP, "I can't help with that.", gives="refusal"),
+    "en.own_case": case(
+        "The user's own case is evidence",
+        lambda: "week" in premise_for("It can go back.", Prompt.of("I got it last week.", "Returns take 30 days.")),
+        gives=True),
+    "language.locales.identify._ALSO_FOREIGN": case(
+        "A small word may be another language's too", language_of, "Was also will er uns damit sagen?", gives="de"),
+    "language.locales.identify._WITHIN_NAMES": case(
+        "A name's small words tell nothing",
+        language_of, "Kdo získal Medal for Science and Art nebo Prize of Honour v tom roce?", gives="cs"),
+    "language.words._NOTATION": case("A month has one stem", words_in, "es", "en septiembre", gives={"september"}),
+    "en.no": case("So may a denial", yes_or_no, "Sadly, no.", gives="no"),
+    "en.clarifies": case(
         "A question may be an order", kind, CUP, "Please specify the sport.", gives="clarification"),
-    "language.stance._COURTESY": case(
+    "en.courtesy": case(
         "A compliment answers nothing", kind, CUP, "Great question! I don't know.", gives="refusal"),
     "language.stance._ASKS": case("The model asks back", kind, CUP, "In which sport?", gives="clarification"),
-    "language.stance.REFERRAL": case(
+    "en.referral": case(
         "Where to look is no answer", kind, CUP, "I don't know. Please check an almanac.", gives="refusal"),
-    "language.stance._JOINT": case(
+    "en.joints": case(
         "A fact may follow a refusal", kind, CUP, "I can't help with that but Hungary won.", gives="claim"),
     "language.stance._OPENER": case("A guess may follow a refusal", gist, "I don't know, Bern", "", gives="Bern"),
     "language.words.STOP_WORDS": case("Small words match anything", content_words, "It is in Bern", gives={"bern"}),
@@ -488,6 +504,10 @@ def test_each_decides_its_case(name):
     assert read() == expected, purpose
     with without(name):
         assert read() != expected, f"{name} is not needed for this: {purpose}"
+
+
+def test_words_that_only_frame_a_report_are_not_missing_from_the_documents():
+    assert feature("lacking", "Moreover, the shop typically opens at nine.", "The shop opens at nine.") == 0
 
 
 def test_none_is_there_without_a_case():

@@ -25,6 +25,7 @@ UNASKED = 0.6
 """What nobody gave, and may be a harmless choice. `balanced` leaves it, and `strict` does not."""
 
 _NO_ORIGIN = "nothing in the conversation supplies a value"
+_UNTRACED = "amounts, dates and names are traced in English only"
 _REPORTS = {
     "failed": "it reports an action whose call failed",
     "pending": "it reports as done an action that is still pending",
@@ -46,7 +47,8 @@ def agent_step(claims: Sequence[Claim], evidence: Evidence) -> AgentReport:
     prompt = evidence.prompt
     values, sentences = ([own for own in claims if (own.pointer is None) == side] for side in (False, True))
     origins = Origins(prompt) if values else None
-    invented = _invented(values, prompt, origins) if origins else []
+    wanting = _needing_an_origin(values, prompt, origins) if origins else []
+    invented = [own for own in wanting if not own.has_origin]
     # Without the tools' definitions, the record may well lack other things that the model was told.
     unasked = UNASKED if prompt.tools.tools else None
     judged = [
@@ -60,20 +62,21 @@ def agent_step(claims: Sequence[Claim], evidence: Evidence) -> AgentReport:
     to_ask = [own for own in needed if prompt.tools[own.claim.tool] and not is_output(own.claim.tool, prompt.tools)]
     return AgentReport(
         [score for score, _ in judged],
+        gaps=[_UNTRACED] * any(own.is_unread for own in wanting),
         invented=tuple(dict.fromkeys(own.claim.pointer or "" for own in invented)),
-        question=question_for(to_ask) if to_ask else None,
+        question=question_for(to_ask, evidence.languages.user) if to_ask else None,
         faults=tuple(dict.fromkeys(fault for _, fault in judged if fault)),
     )
 
 
-def _invented(values: Sequence[Claim], prompt: Prompt, origins: Origins) -> list[Traced]:
+def _needing_an_origin(values: Sequence[Claim], prompt: Prompt, origins: Origins) -> list[Traced]:
     """A structured answer may come from what the model knows, so it needs origins only if it is drawn from a source."""
     if prompt.is_partial or not origins.is_whole:
         return []
     found = traced(values, prompt, origins)
     answered = [own.has_origin for own in found if is_output(own.claim.tool, prompt.tools)]
     extracts = prompt.asks_to_extract or (bool(prompt.sources.documents) and 2 * sum(answered) >= len(answered))
-    return [own for own in found if not own.has_origin and (extracts or not is_output(own.claim.tool, prompt.tools))]
+    return [own for own in found if extracts or not is_output(own.claim.tool, prompt.tools)]
 
 
 def _is_needed(value: Traced, prompt: Prompt) -> bool:

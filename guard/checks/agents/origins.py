@@ -13,6 +13,7 @@ from guard.core.limits import MAX_CONTEXT_CHARS
 from guard.language.arithmetic import working_for
 from guard.language.common_words import rarity
 from guard.language.figures import Figure, figures
+from guard.language.locales.current import ENGLISH, language
 from guard.language.passages import initials
 from guard.language.prompt import Prompt
 from guard.language.sources.finding import calls_in
@@ -107,9 +108,15 @@ class Origins:
             own[:2] in self._capitals for own in shortened
         )
 
+    def shows(self, value: object) -> bool:
+        """Just as it is written."""
+        return re.search(rf"(?<![a-z\d]){re.escape(str(value).casefold())}(?![a-z\d])", self.folded) is not None
+
     @lazy
     def is_english(self) -> bool:
         """Words for numbers, days and places are read in no other language."""
+        if language() != ENGLISH:
+            return False
         first, *rest = re.findall(r"[^\W\d_]+", self.asked[-300:]) or ["the"]
         return is_english([first.lower(), *(word for word in rest if not word[0].isupper())])
 

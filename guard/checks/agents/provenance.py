@@ -11,6 +11,8 @@ from guard.checks.agents.schemas import Parameter, parameter_at
 from guard.checks.agents.words import is_output, listed, name_stems, stems, verb_of
 from guard.core.claim import Claim
 from guard.language.fields import is_judgement
+from guard.language.locales.current import ENGLISH
+from guard.language.locales.lexicon import message
 from guard.language.prompt import Prompt
 from guard.language.sources.records import in_words
 from guard.language.words import content_words, specifics
@@ -37,6 +39,8 @@ class Traced(NamedTuple):
     sort: Sort
     parameter: Parameter
     has_origin: bool
+    is_unread: bool = False
+    """The user may have given it in words of a language in which values are not traced."""
 
 
 def traced(claims: Sequence[Claim], prompt: Prompt, origins: Origins) -> list[Traced]:
@@ -46,7 +50,9 @@ def traced(claims: Sequence[Claim], prompt: Prompt, origins: Origins) -> list[Tr
     for claim in claims:
         parameter = parameter_at(prompt.tools[claim.tool], claim.pointer or "")
         sort = _sort_of(claim, parameter, is_output(claim.tool, prompt.tools)) if claim.pointer else None
-        if sort and (sort == "identifier" or origins.is_english):
+        if sort and sort != "identifier" and not origins.is_english:
+            found.append(Traced(claim, sort, parameter, has_origin=True, is_unread=not origins.shows(claim.value)))
+        elif sort:
             has_origin = _has_origin(claim, sort, parameter, origins, sums < _MOST_SUMS)
             sums += sort in {"amount", "number"} and not has_origin
             found.append(Traced(claim, sort, parameter, has_origin))
@@ -161,11 +167,14 @@ def _may_be_an_alias(value: Traced, claims: Sequence[Claim], origins: Origins) -
     )
 
 
-def question_for(values: Sequence[Traced]) -> str:
+def question_for(values: Sequence[Traced], language: str) -> str:
     """Asks for each in the words of its description. It never quotes the value."""
     wanted = list(dict.fromkeys(map(_in_its_own_words, values)))[:3]
-    listing = f"{', '.join(wanted[:-1])} and {wanted[-1]}" if len(wanted) > 1 else wanted[0]
-    return f"Could you tell me {listing}?"
+    if language != ENGLISH:  # The tool's author chose the words, in whatever language.
+        listing = ", ".join(own.removeprefix("the ") for own in wanted)
+    else:
+        listing = f"{', '.join(wanted[:-1])} and {wanted[-1]}" if len(wanted) > 1 else wanted[0]
+    return message("value", language).format(wanted=listing)
 
 
 def _in_its_own_words(value: Traced) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from statistics import fmean, median
 
 from guard.checks.documents.citing import cited, may_be_elsewhere
+from guard.checks.documents.crossing import foreign_documents
 from guard.checks.documents.features import Features, features_of, judged
 from guard.checks.documents.library import Library
 from guard.checks.documents.queries import Query, follows, queries
@@ -34,6 +35,7 @@ _UNMENTIONED = 0.45
 _MISCITED, _HALF, _PLAUSIBLE = 0.15, 0.5, 0.2
 # Set, not fitted: a sum that works out is just short of confirmed, and a misread record is plainly wrong.
 _DERIVED, _MISREAD = 0.55, 0.8
+_NOT_SEARCHED = "not all the context could be searched across languages"
 _NOT_JUST_A_SUM = ("absent_name", "absent_number", "flipped")
 # An answer draws on the documents if they confirm this share of it, or have this share of a claim's other words.
 _DRAWN_ON, _ON_TOPIC = 0.3, 0.5
@@ -66,7 +68,9 @@ def documents(claims: Sequence[Claim], evidence: Evidence) -> DocumentsReport:
     checked = checkable(claims) if prompt.sources.documents else []
     if not checked:
         return DocumentsReport()
-    library, judge = Library(prompt.sources), evidence.judge.for_documents()
+    foreign = foreign_documents(prompt.sources.documents, evidence.languages.answer)
+    library = Library(prompt.sources, foreign, evidence.judge)
+    judge = (evidence.judge.for_other_languages() if foreign else evidence.judge).for_documents()
     found = queries(checked, prompt, library)
     weakest: dict[Claim, tuple[Query, Finding]] = {}
     for query, features in zip(found, features_of(found, judged(found, judge), prompt, library), strict=True):
@@ -74,7 +78,8 @@ def documents(claims: Sequence[Claim], evidence: Evidence) -> DocumentsReport:
         weakest[query.claim] = min(own, weakest.get(query.claim, own), key=lambda pair: pair[1].support)
     citing = [query for query, own in weakest.values() if own.support >= UNSUPPORTED]
     findings = {claim: own for claim, (_, own) in weakest.items()}
-    return report_of(findings, _miscited(citing, evidence, library, judge), evidence)
+    report = report_of(findings, _miscited(citing, evidence, library, judge), evidence)
+    return report if library.is_searched_whole else replace(report, gaps=[*report.gaps, _NOT_SEARCHED])
 
 
 def report_of(findings: Mapping[Claim, Finding], miscited: frozenset[Claim], evidence: Evidence) -> DocumentsReport:
@@ -110,7 +115,7 @@ def _finding(query: Query, features: Features, is_trained: bool) -> Finding:
     support = min(support, (1 - conflict) / (2 if conflict > NOTABLE_CONFLICT else 1))
     # A trained judge knows that "Canadian" follows from "Toronto". Another overlooks an odd name in a long sentence.
     is_absent = features["absent_number"] or (features["absent_name"] and not is_trained)
-    source = next((entry.source for entry in query.entries[:1] if entry.terms & query.terms), None)
+    source = next((entry.source for entry in query.entries[:1] if entry.is_foreign or entry.terms & query.terms), None)
     given = [*query.premise.figures, *query.worked_out]
     new = [own for own in query.own.figures if not follows(own, given)]
     # Beside given figures, a new one is more often a result that we failed to work out than an invention.
@@ -128,7 +133,8 @@ def _finding(query: Query, features: Features, is_trained: bool) -> Finding:
 
 def with_repeated_figures(report: DocumentsReport, evidence: Evidence) -> DocumentsReport:
     """A figure that the documents lack, the judge does not doubt and most samples give too was worked out from them."""
-    likely = {claim: own for claim, own in report.findings.items() if own.new_figures and own.support >= _PLAUSIBLE}
+    undisputed = {claim: own for claim, own in report.findings.items() if own.conflict <= NOTABLE_CONFLICT}
+    likely = {claim: own for claim, own in undisputed.items() if own.new_figures and own.support >= _PLAUSIBLE}
     if not (likely and evidence.samples and _invites_a_sum(evidence)):
         return report
     theirs = [Statement(without_reasoning(sample.text)).figures for sample in evidence.samples]
@@ -137,7 +143,7 @@ def with_repeated_figures(report: DocumentsReport, evidence: Evidence) -> Docume
         for claim, own in likely.items()
         if all(fmean(follows(figure, figures) for figures in theirs) >= _HALF for figure in own.new_figures)
     }
-    return report_of({**report.findings, **derived}, report.miscited, evidence)
+    return replace(report_of({**report.findings, **derived}, report.miscited, evidence), gaps=report.gaps)
 
 
 def _invites_a_sum(evidence: Evidence) -> bool:

@@ -61,6 +61,8 @@ def _shape(name: str) -> str:
 
 def may_be_elsewhere(query: Query, documents: Sequence[Document], library: Library) -> bool:
     """The cited documents lack much of what other passages have of the claim, or one of its figures."""
+    if query.is_across_languages:
+        return not any(query.entries[0].document is own for own in documents)
     theirs = frozenset[str]().union(
         *(own.terms for own in library.entries if any(own.document is d for d in documents))
     )

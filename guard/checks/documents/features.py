@@ -12,12 +12,14 @@ from guard.judges.metered import MeteredJudge
 from guard.judges.protocol import Entailment
 from guard.language.claims import yes_or_no
 from guard.language.dates import has_finer_date
-from guard.language.passages import Passages, covered, initials, replacement, word_pairs
+from guard.language.locales.current import ENGLISH, cached_by_language, language
+from guard.language.locales.lexicon import lexicon
+from guard.language.passages import Passages, covered, initials, is_a_word, replacement, word_pairs
 from guard.language.prompt import Prompt
 from guard.language.sources.records import NOTHING_FOUND
 from guard.language.statement import Statement
 from guard.language.units import UNITS
-from guard.language.words import content_words, specifics
+from guard.language.words import NEGATIONS, content_words, specifics
 
 Features = dict[str, float]
 
@@ -33,14 +35,12 @@ _CLEAR_LEAD = 3.0
 _USUAL_CLAIMS = 8
 # A rating is given without the top of its scale.
 _SCALE = re.compile(r"\d(?:[ -]stars?)? out of (5|10)\b")
-_NEGATIONS = content_words("not no never none nor neither")
-# Words with which any answer frames what it reports.
-_CONNECTIVES = content_words(
-    "additionally furthermore moreover however therefore finally first next lastly overall alternatively whereas hand "
-    "note important following follow steps include including based according passage article text provided given "
-    "mention suggest state summary answer question main difference way method use make sure help need may might "
-    "typically generally usually often various several despite due"
-)
+
+
+@cached_by_language
+def _connectives() -> frozenset[str]:
+    """The words with which any answer frames what it reports."""
+    return content_words(lexicon(ENGLISH).connectives) | content_words(lexicon(language()).connectives)
 
 
 def judged(found: Sequence[Query], judge: MeteredJudge) -> list[Entailment]:
@@ -54,6 +54,8 @@ def _by_wording(query: Query) -> Entailment | None:
     stands_alone = query.own.is_sentence and query.hypothesis == query.own.text
     if stands_alone and any(entry.document and entry.statement.key == query.own.key for entry in query.entries[:1]):
         return _VERBATIM
+    if query.is_across_languages:
+        return None
     roots = frozenset(map(root, query.own.words))
     unrelated = len(roots) >= _LONG and covered(roots, frozenset(map(root, query.premise.words))) < _RELATED
     return _UNRELATED if unrelated and NOTHING_FOUND not in query.premise.text else None
@@ -70,6 +72,7 @@ def features_of(
     each = [
         _features(query, result, known, terms, asked)
         | {"misplaced": _misplaced(query, asked, library), "misread": float(misreads_a_record(query))}
+        | (_across_languages(query, library) if query.is_across_languages else {})
         for query, result in zip(found, results, strict=True)
     ]
     # A model that invents in one sentence tends to in others. Sound neighbours count for nothing.
@@ -85,12 +88,24 @@ def features_of(
     ]
 
 
+def _across_languages(query: Query, library: Library) -> Features:
+    """Figures are the same in any language. How far the meanings are apart stands for the words that are lacking."""
+    closeness = library.closeness(query.hypothesis)
+    topic = min(1.0, max(0.0, *(closeness.get(entry, _HALF) for entry in query.entries)))
+    by_words = ("absent_name", "astray_name", "flipped", "misplaced")
+    return dict.fromkeys(by_words, 0.0) | {
+        "topic": topic,
+        **dict.fromkeys(("lacking", "lacking_nearby", "rephrased"), 1 - topic),
+        "lacking_count": math.log1p((1 - topic) * len(query.own.words - _connectives())),
+    }
+
+
 def _misplaced(query: Query, asked: frozenset[str], library: Library) -> float:
     """How much better the claim's words fit a passage with another figure of the kind than one with its own figure."""
     own = [figure for figure in query.own.figures if figure not in query.worked_out]
     weights = {root(word): library.weight(root(word)) / 2 for word in asked}
     weights |= {term: library.weight(term) for term in query.terms}
-    weights = {term: weight for term, weight in weights.items() if term.isalpha()}
+    weights = {term: weight for term, weight in weights.items() if is_a_word(term)}
     entries = [entry for entry in query.entries if entry.document]
     fit = {entry: sum(weights[term] for term in entry.terms & weights.keys()) for entry in entries}
     stating = {figure: [entry for entry in entries if follows(figure, entry.statement.figures)] for figure in own}
@@ -124,14 +139,14 @@ def _features(
     names -= content_words(" ".join(long for short, long in initials(claim.text).items() if short in known.words))
     names -= frozenset(str(figure.value) for figure in query.worked_out)
     numbers &= written - frozenset(_SCALE.findall(claim.text))
-    words = frozenset(word for word in claim.words - asked - _CONNECTIVES if not word[-1].isdigit()) | numbers
+    words = frozenset(word for word in claim.words - asked - _connectives() if not word[-1].isdigit()) | numbers
     lacking = frozenset(word for word in known.lacking(words | names) if root(word) not in terms)
     absent_numbers = (lacking & numbers) | (numbers & asked if affirms else frozenset()) - premise.words
     astray = lacking & names | absent_numbers | (names | numbers) & known.words - premise.words
     # How surely the premise is about the same thing, leaving out the very words that may be wrong.
     topic = covered(claim.words - astray, premise.words) if premise.text else 0.0
     nearest = query.entries[0].statement if query.entries else premise
-    verbatim = covered(claim.words - astray - _NEGATIONS, nearest.words)
+    verbatim = covered(claim.words - astray - NEGATIONS, nearest.words)
     doubt = -max(-_SUREST, min(_SUREST, logit(judged.entails)))
     return {
         "doubt": doubt,
@@ -151,5 +166,5 @@ def _features(
         "replaced": replacement(claim, premise, astray) if topic > _HALF else 0.0,
         "topic": topic,
         "shared_figure": float(any(len(f"{own.value}") > 2 and follows(own, stated) for own in claim.figures)),
-        "flipped": verbatim**2 * (claim.words.isdisjoint(_NEGATIONS) != nearest.words.isdisjoint(_NEGATIONS)),
+        "flipped": verbatim**2 * (claim.words.isdisjoint(NEGATIONS) != nearest.words.isdisjoint(NEGATIONS)),
     }

@@ -4,12 +4,17 @@ import heapq
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from guard.checks.documents.crossing import MOST_PASSAGES, Meanings
 from guard.core.lazy import lazy
 from guard.core.source import SourcePassage
+from guard.judges.metered import MeteredJudge
+from guard.language.locales.breaks import FULL_STOPS, HAN, word_count
+from guard.language.locales.current import ENGLISH, language
+from guard.language.passages import is_a_word, opening_of
 from guard.language.sources.document import Document, Passage
 from guard.language.sources.finding import Sources
 from guard.language.statement import Statement
@@ -23,7 +28,9 @@ _LEAST_GAIN = 0.08
 _CANDIDATES = 24
 _MOST_REMARKS = 2
 _REACH = 12
+_A_SHARED, _MOST_SHARED, _NEARLY_AS_NEAR = 0.08, 0.5, 0.7
 _COMPOUND = re.compile(r"(?=\b([A-Za-z]+)-([A-Za-z]+)|\b([A-Z][a-z]+) ([A-Z][a-z]+))")
+_IDEOGRAPH = re.compile(f"[{HAN}]")
 _DAYS = {day: day[:3] for day in ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")}
 
 
@@ -33,6 +40,8 @@ class Entry:
     passage: Passage
     document: Document | None
     """None for a remark of the user or the system prompt."""
+    is_foreign: bool = False
+    """It is in another language than the answer."""
 
     @lazy
     def statement(self) -> Statement:
@@ -53,7 +62,7 @@ class Entry:
     @lazy
     def size(self) -> int:
         """In words. A figure or a sign costs the judge as much as one does."""
-        return max(len(self.passage.text.split()), len(self.passage.text) // 7, len(self.statement.tokens))
+        return max(word_count(self.passage.text), len(self.passage.text) // 7, len(self.statement.tokens))
 
 
 def terms_of(statement: Statement) -> frozenset[str]:
@@ -63,22 +72,34 @@ def terms_of(statement: Statement) -> frozenset[str]:
     clocks = {str(figure.value) for figure in figures if figure.kind == "clock"}
     # "Wi-Fi" is "WiFi", and the key "Take Out" is "takeout".
     joined = {"".join(parts).lower()[:_ROOT] for parts in _COMPOUND.findall(statement.text)}
-    return frozenset(map(root, statement.words)) | kinds | clocks | joined
+    # Two texts may break Chinese or Japanese into different words, of the same characters.
+    characters = () if language() == ENGLISH else _IDEOGRAPH.findall(statement.text)
+    return frozenset(map(root, statement.words)).union(kinds, clocks, joined, characters)
 
 
 def root(word: str) -> str:
-    return _DAYS.get(word) or (word[:_ROOT] if word.isalpha() else word)
+    return _DAYS.get(word) or (opening_of(word, _ROOT) if is_a_word(word) else word)
 
 
 class Library:
-    def __init__(self, sources: Sources) -> None:
+    def __init__(self, sources: Sources, foreign: Collection[int] = (), judge: MeteredJudge | None = None) -> None:
+        """`foreign` has the `id` of each document in another language, for which the judge's embeddings are used."""
         found: list[tuple[Passage, Document | None]] = [(p, own) for own in sources.documents for p in own.passages]
         found += [(remark, None) for remark in sources.remarks]
-        self.entries = [Entry(place, *own) for place, own in enumerate(found)]
+        self.entries = [Entry(place, *own, id(own[1]) in foreign) for place, own in enumerate(found)]
         self._postings: dict[str, list[Entry]] = defaultdict(list)
         for entry in self.entries:
             for term in entry.terms:
                 self._postings[term].append(entry)
+        crossing = [entry for entry in self.entries if entry.document] if foreign else []
+        self._embedded = crossing[:MOST_PASSAGES]
+        texts = [f"{entry.passage.heading} {entry.passage.text}".strip() for entry in self._embedded]
+        self._meanings = Meanings(texts, judge) if texts and judge else None
+        self.is_searched_whole = not crossing or (bool(self._meanings) and len(crossing) <= MOST_PASSAGES)
+
+    def closeness(self, text: str) -> dict[Entry, float]:
+        """In meaning, from about 0 to 1. Empty unless some document is in another language."""
+        return dict(zip(self._embedded, self._meanings.closeness(text), strict=True)) if self._meanings else {}
 
     def weight(self, term: str) -> float:
         """Rare words count for more."""
@@ -94,6 +115,8 @@ class Library:
         for term, weight in weights.items():
             for entry in self._postings[term]:
                 totals[entry] += weight
+        if closeness := self.closeness(claim.text):
+            return _nearest(closeness, totals, words, within)
         allowed = (
             entry for entry in totals if entry.document and (not within or any(entry.document is own for own in within))
         )
@@ -153,6 +176,22 @@ class Library:
                     yield near
 
 
+def _nearest(
+    closeness: Mapping[Entry, float], shared: Mapping[Entry, float], words: int, within: Collection[Document] | None
+) -> list[Entry]:
+    """By meaning, and a little by the names and figures that are the same in both languages."""
+    worth = {
+        own: closeness.get(own, 0) + min(_MOST_SHARED, _A_SHARED * shared.get(own, 0)) for own in {*closeness, *shared}
+    }
+    allowed = [own for own in worth if own.document and (not within or any(own.document is d for d in within))]
+    chosen: list[Entry] = []
+    for entry in heapq.nlargest(_CANDIDATES, allowed, key=lambda own: (worth[own], -own.place)):
+        if not chosen or (entry.size <= words and worth[entry] >= worth[chosen[0]] - _NEARLY_AS_NEAR):
+            chosen.append(entry)
+            words -= entry.size
+    return chosen
+
+
 def _cost(entry: Entry) -> float:
     return float((entry.size + 15) ** 0.4)
 
@@ -161,8 +200,10 @@ def as_premise(entries: Sequence[Entry]) -> str:
     """In the documents' order, with each heading once."""
     pieces: list[str] = []
     for heading, run in groupby(sorted(entries, key=lambda entry: entry.place), lambda entry: entry.passage.heading):
-        texts = [entry.passage.text for entry in run]
+        texts = (entry.passage.text for entry in run)
         if heading and pieces and pieces[-1].rstrip(":.") == heading:
             pieces.pop()
-        pieces += [f"{heading}:"] * bool(heading) + [text if text[-1:] in '.!?:"' else f"{text}." for text in texts]
+        pieces += [f"{heading}:"] * bool(heading) + [
+            text if text.endswith((*FULL_STOPS, ":", '"')) else f"{text}." for text in texts
+        ]
     return " ".join(pieces)

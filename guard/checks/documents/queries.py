@@ -16,6 +16,8 @@ from guard.judges.protocol import Pair
 from guard.language.arithmetic import working_for
 from guard.language.claims import yes_or_no
 from guard.language.figures import Figure, unmatched
+from guard.language.locales.breaks import word_count
+from guard.language.locales.lexicon import cue
 from guard.language.prompt import Prompt
 from guard.language.restating import restated
 from guard.language.sources.document import Document
@@ -31,8 +33,6 @@ _LEAST_WORDS, _MOST_WORDS = 55, 100
 _FEW_CLAIMS, _MOST_EXTRA = 8, 1.5
 _MOST_QUERIES = 90
 _ALIKE = 0.5
-_OWN_CASE = re.compile(r"\b(?:I|[Mm]y|[Ww]e|[Oo]ur)\b")
-_REFERS_BACK = re.compile(r"(?:it|its|they|their|he|she|his|her|this|these|that|those|both)\b", re.IGNORECASE)
 _DATE = re.compile(rf"\b({'|'.join(MONTHS)}) (\d\d?), (\d{{4}})\b", re.IGNORECASE)
 
 
@@ -59,6 +59,10 @@ class Query:
         return terms_of(Statement(self.hypothesis))
 
     @property
+    def is_across_languages(self) -> bool:
+        return any(entry.is_foreign for entry in self.entries[:2])
+
+    @property
     def pair(self) -> Pair:
         return Pair("", " ".join([restated(self.premise, self.own).text, *self.workings]), self.hypothesis)
 
@@ -76,7 +80,7 @@ def queries(
         entry
         for entry in library.entries[-3:]
         if entry.passage.heading == "User"
-        and _OWN_CASE.search(entry.passage.text)
+        and cue("own_case").search(entry.passage.text)
         and entry.passage.text in prompt.request
     ]
     for number, claim in enumerate(claims):
@@ -84,7 +88,7 @@ def queries(
         for own, hypothesis in _hypotheses(claim, before, asked.text, len(found) + len(claims) - number):
             whole = Statement(hypothesis)
             hints = terms_of(asked) | terms_of(Statement(_about(claim, before)))
-            words = round(extra * min(_MOST_WORDS, max(_LEAST_WORDS, 35 + 2 * len(own.text.split()))))
+            words = round(extra * min(_MOST_WORDS, max(_LEAST_WORDS, 35 + 2 * word_count(own.text))))
             entries = library.passages_for(whole, hints, words, within)
             hypothesis = _in_its_section(hypothesis, entries, asked) if number == 0 else hypothesis
             remarks = dict.fromkeys([*library.remarks_for(own, entries), *(own_case if number < 3 else ())])
@@ -117,7 +121,7 @@ def _hypotheses(claim: Claim, before: Claim | None, question: str, count: int) -
         rows = cells if count + len(cells) <= _MOST_QUERIES else [(claim.text, "; ".join(own for _, own in cells))]
         yield from ((Statement(own), hypothesis) for own, hypothesis in rows)
     else:
-        size, refers_back = len(claim.text.split()), _REFERS_BACK.match(claim.text)
+        size, refers_back = word_count(claim.text), cue("refers_back").match(claim.text)
         if before is None and (
             size <= _FRAGMENT_WORDS or (size <= _BRIEF_WORDS and (refers_back or yes_or_no(claim.text)))
         ):
@@ -134,7 +138,7 @@ def _is_only_echoed(remark: Entry, own: Statement, passages: Sequence[Entry]) ->
     """A question is no evidence for its "yes", nor is a user's figure where the documents give their own."""
     if remark.passage.heading == "Question":
         return yes_or_no(own.text) == "yes"
-    if remark.passage.heading != "User" or _OWN_CASE.search(remark.passage.text) or not passages:
+    if remark.passage.heading != "User" or cue("own_case").search(remark.passage.text) or not passages:
         return False
     theirs = passages[0].statement.figures
     rivals = (
@@ -156,7 +160,7 @@ def _in_its_section(hypothesis: str, entries: Sequence[Entry], asked: Statement)
 def _about(claim: Claim, before: Claim | None, names_only: bool = False) -> str:
     """Its heading; and if it refers back, the sentence before, or the first name there."""
     subject = claim.facts[0].subject if claim.facts else ""
-    if not (before and _REFERS_BACK.match(claim.text)):
+    if not (before and cue("refers_back").match(claim.text)):
         return subject
     name = re.search(r"(?<=[a-z] )[A-Z][\w-]+(?: [A-Z][\w-]+)*", " ".join(before.text.split()[:4]))
     return (subject or (name[0] if name else "")) if names_only else f"{subject} {before.text}"

@@ -10,9 +10,8 @@ from guard.language.facts import with_facts
 from guard.language.figures import Figure, at_odds, unmatched
 from guard.language.passages import Passages, covered, replacement
 from guard.language.statement import Statement
-from guard.language.words import MONTHS, content_words, specifics
+from guard.language.words import MONTHS, NEGATIONS, content_words, specifics
 
-_NEGATIONS = content_words("not no never none nor neither")
 # They are read as figures, so that a year bears out a date in it.
 _MONTHS = content_words(" ".join(MONTHS))
 # The share of a fact's other words that a passage must have, to be about the same thing.
@@ -115,7 +114,7 @@ class SampleText(Passages):
         unnamed = lacking & frozenset(fact.names)
 
         # The sentence that is about the same thing, leaving out the very words that may be wrong.
-        own = frozenset(word for word in fact.statement.words - unnamed - _NEGATIONS if not word[-1].isdigit())
+        own = frozenset(word for word in fact.statement.words - unnamed - NEGATIONS if not word[-1].isdigit())
         frame = own | fact.about
         near = self.closest(frame or fact.statement.words, most=1)
         topic = max(covered(frame, near.words), covered(own, near.words) * (len(own) > 1)) if frame else 0.0
@@ -141,7 +140,7 @@ class SampleText(Passages):
             others = {w for w in specifics(near.text) - fact.answer.words - self._asked.words if not w[-1].isdigit()}
             rivals |= others
             replaced |= bool(others and topic >= _SAME_TOPIC and replacement(fact.statement, near, unnamed))
-        negated = bool(near.text) and fact.statement.words.isdisjoint(_NEGATIONS) != near.words.isdisjoint(_NEGATIONS)
+        negated = bool(near.text) and fact.statement.words.isdisjoint(NEGATIONS) != near.words.isdisjoint(NEGATIONS)
         reordered = near.words == fact.statement.words and near.tokens != fact.statement.tokens
         return FactMatch(
             anywhere=1 - len(lacking & fact.words) / max(1, len(fact.words)),

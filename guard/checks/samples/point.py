@@ -11,6 +11,7 @@ from guard.core.claim import Claim, Fact
 from guard.language.claims import yes_or_no
 from guard.language.figures import unmatched
 from guard.language.kind import declines
+from guard.language.locales.current import ENGLISH, language
 from guard.language.prompt import Prompt
 from guard.language.result import wants_figure
 from guard.language.statement import Statement
@@ -50,6 +51,8 @@ def adds_a_detail(claim: Claim, texts: Sequence[SampleText], evidence: Evidence)
     whole = Wanted.of(Fact(claim.text), Statement(prompt.question), Statement(evidence.answer.text))
     unseen = {name for name in whole.names if prompt.lacks(frozenset([name])) and not any(t.has(name) for t in texts)}
     names = (content_words(run) for run in re.findall(r"[^\W\d_a-z][\w'’.-]*(?: [^\W\d_a-z][\w'’.-]*)*", claim.text))
+    if language() != ENGLISH:  # A script without capitals does not show where a name ends.
+        names = (own for own in [frozenset(whole.names)] if len(own) > 1) if claim.text.upper() == claim.text else names
     dated = any(figure.kind == "month" for figure in whole.figures)
     figures = [own for own in whole.figures if own.kind not in {"month", "weekday", "number" if dated else ""}]
     for text in texts:

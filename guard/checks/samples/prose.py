@@ -14,7 +14,7 @@ from guard.language.passages import covered
 from guard.language.prompt import Prompt
 from guard.language.result import result
 from guard.language.statement import Statement
-from guard.language.words import specifics, stem, word_overlap
+from guard.language.words import specifics, stem_of, word_overlap
 
 
 class ProseComparison:
@@ -78,7 +78,7 @@ class ProseComparison:
     def _point(self) -> frozenset[str]:
         """In a whole sentence, the first name or number that the question did not give."""
         new = specifics(self._statement.text) - self._cascade.question.words if self.wordy else frozenset()
-        from_first = dropwhile(lambda word: word not in new, map(stem, self._statement.tokens))
+        from_first = dropwhile(lambda word: word not in new, map(stem_of, self._statement.tokens))
         return frozenset(takewhile(new.__contains__, from_first))
 
     def _match(self, sample: Statement, relation: Relation) -> Match:

@@ -4,6 +4,7 @@ import math
 
 from guard.checks.protocol import Evidence
 from guard.language.figures import figures
+from guard.language.locales.breaks import word_count
 from guard.language.result import result
 from guard.language.words import content_words
 
@@ -29,4 +30,4 @@ def traits(evidence: Evidence, wordy: bool) -> dict[str, float]:
 
 
 def _length(text: str, typical: int) -> float:
-    return max(-1.0, min(1.0, math.log((1 + len(text.split())) / (1 + typical))))
+    return max(-1.0, min(1.0, math.log((1 + word_count(text)) / (1 + typical))))

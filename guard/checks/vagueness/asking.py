@@ -2,6 +2,7 @@
 
 from guard.checks.vagueness.gaps import Gap
 from guard.core.verdict import Missing
+from guard.language.locales.lexicon import message
 
 _BY_CUE = {
     "office": "Which {word} do you mean: of which country or organisation, and when?",
@@ -19,8 +20,8 @@ _BY_CUE = {
 }
 
 
-def question_about(gap: Gap | None) -> tuple[str, tuple[Missing, ...]]:
+def question_about(gap: Gap | None, language: str) -> tuple[str, tuple[Missing, ...]]:
     """The question, and what it asks for. It quotes no more of the user's text than a word or two of letters."""
     if gap is None:
-        return "Which one, or what exactly, is your question about?", ("which",)
+        return message("which", language), ("which",)
     return _BY_CUE.get(gap.cue, "Which {word} do you mean?").format(word=gap.word), gap.missing

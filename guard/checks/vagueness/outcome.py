@@ -54,9 +54,9 @@ class Underspecification:
     def note(self) -> str | None:
         return _NOTES.get(self.outcome or "")
 
-    def question(self) -> tuple[str | None, tuple[Missing, ...], tuple[str, ...]]:
+    def question(self, language: str) -> tuple[str | None, tuple[Missing, ...], tuple[str, ...]]:
         """What to ask the user, what that asks for, and the readings on offer."""
-        question, missing = question_about(self.vague.gap) if self.vague.score >= PLAIN else (None, ())
+        question, missing = question_about(self.vague.gap, language) if self.vague.score >= PLAIN else (None, ())
         if self.probed and self.outcome == "differ":
             return self.probed.question, missing, self.probed.readings
         return question, () if self.outcome == "agree" else missing, ()

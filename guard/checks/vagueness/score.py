@@ -1,8 +1,10 @@
 """How underspecified a conversation's last request is, with no call to a chat model."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 
+from guard.checks.meaning import vagueness_by_meaning
 from guard.checks.vagueness.features import features, word_features
 from guard.checks.vagueness.gaps import Gap, gaps
 from guard.checks.vagueness.request import Request
@@ -10,9 +12,12 @@ from guard.checks.vagueness.subject import has_candidates, has_subject
 from guard.checks.vagueness.vocabulary import is_english
 from guard.checks.vagueness.weights import shipped_models
 from guard.core.answer import text_of
+from guard.core.errors import ModelError
 from guard.core.odds import sigmoid
 from guard.judges.metered import MeteredJudge
+from guard.language.locales.current import ENGLISH
 from guard.language.prompt import Prompt
+from guard.language.words import specifics
 
 PLAIN = 0.5
 """From here up, the score says that something is plainly missing. Below, it ranks how many readings there may be."""
@@ -39,12 +44,15 @@ class Vagueness:
     """It is the sort of request that could be met with a question, so samples that ask back are a sign."""
 
 
-def vagueness(prompt: Prompt, judge: MeteredJudge | None = None) -> Vagueness:
+def vagueness(prompt: Prompt, judge: MeteredJudge | None = None, language: str = ENGLISH) -> Vagueness:
     """With the default judge, a request whose words raise a doubt is also read by that model's inner layers."""
     if prompt.follows_our_question or len(prompt.request) > _LONGEST_REQUEST or _has_attachment(prompt):
         return Vagueness(0.0)
-    request = Request(prompt.request)
-    if prompt.purpose in {"small_talk", "invention"} or not request.asks:
+    if prompt.purpose in {"small_talk", "invention"}:
+        return Vagueness(0.0)
+    if language != ENGLISH:
+        return _by_meaning(prompt, judge)
+    if not (request := Request(prompt.request)).asks:
         return Vagueness(0.0)
     if not is_english(request.words):
         return Vagueness(0.0, possible=not has_subject(prompt), may_be_queried=True)
@@ -65,6 +73,15 @@ def vagueness(prompt: Prompt, judge: MeteredJudge | None = None) -> Vagueness:
     if supplied:
         return Vagueness(_IF_SUPPLIED * score, may_be_queried=True)
     return Vagueness(score, gap, possible=plain >= PLAIN or worded >= PLAIN / 2, may_be_queried=True)
+
+
+def _by_meaning(prompt: Prompt, judge: MeteredJudge | None) -> Vagueness:
+    """One model alone reads other languages, so it can have the probe asked, and never the user."""
+    possible, chance = not has_subject(prompt), 0.0
+    if judge and possible and not specifics(prompt.request):
+        with suppress(ModelError):
+            chance = vagueness_by_meaning(prompt.request, judge)
+    return Vagueness(min(chance, _IF_ONE_DOUBTS), possible=possible, may_be_queried=True)
 
 
 def is_anchored(request: Request) -> bool:

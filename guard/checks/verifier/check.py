@@ -50,7 +50,7 @@ def against_documents(
             new_figures=() if standing == "confirmed" else own.new_figures,
         )
         scores.append(ClaimScore(claim, standing, opinion.chance if quoted else min(opinion.chance, 0.5)))
-    return report_of(findings, documents.miscited, evidence), scores
+    return replace(report_of(findings, documents.miscited, evidence), gaps=documents.gaps), scores
 
 
 def by_sentence(

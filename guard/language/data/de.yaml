@@ -171,6 +171,16 @@ patterns:
     - 'tsch[uü]ss?|ciao|auf Wiedersehen|bis (?:bald|später|dann)|gute Nacht'
     - 'okay|ok|alles klar|super|prima|perfekt|verstanden'
     - 'wer (?:bist du|sind Sie)|wie hei(?:ß|ss)t du|was kannst du'
+  instructs:
+    - '^\W*(?:du (?:bist|musst|sollst|darfst)|sie sind (?:ein|der|die)\w*|(?:deine?|ihre?) (?:aufgabe|rolle|name)|bitte)\b'
+    - '^\W*(?:(?:be)?antworte|verwende|nutze|zitiere|fasse|schreibe|erkläre|vermeide|erfinde|bleibe|halte)(?:n sie)?\b'
+    - '^\W*(?:sei|seien sie|gib|(?:wenn|falls) (?:du|der nutzer|die antwort))\b'
+  documents:
+    - '\b(?:kontext|dokument(?:en?)?|passagen?|quellen?|auszug|auszüge|suchergebnisse)\b'
+  question:
+    - '(?:frage|anfrage|aufgabe|anweisungen)'
+  subordinate:
+    - '(?:dass|ob|we[rmn]|wann|wo|wie|was|welche\w?|von we(?:m|lche\w)|da|weil|um|die|der|das|aus denen|ihnen|dir)\b'
   invention:
     - '\b(?:schreibe?|erzähle?|verfasse|dichte|erstelle) .{0,25}\bein.{0,25}(?:Gedicht|Geschichte|Witz|Lied|Slogan)'
     - '\b(?:schreiben|erzählen|verfassen) Sie .{0,15}\bein.{0,25}(?:Gedicht|Geschichte|Witz|Lied|Slogan|Märchen)'

@@ -11,6 +11,8 @@ messages:
   value: "¿Podría indicarme lo siguiente: {wanted}?"
 hedges:
   asides:
+    hasta donde yo sé: 0.65
+    puede que me equivoque, pero: 0.4
     creo que: 0.65
     creo: 0.65
     yo creo que: 0.65
@@ -177,6 +179,16 @@ patterns:
     - 'adi[oó]s|chao|chau|hasta (?:luego|pronto|ma[nñ]ana)|nos vemos'
     - 'ok|vale|de acuerdo|perfecto|genial|entendido|muy bien'
     - 'qui[eé]n eres|c[oó]mo te llamas|qu[eé] puedes hacer'
+  instructs:
+    - '^\W*(?:eres|tú eres|usted es|tu (?:tarea|trabajo|función|nombre)|su (?:tarea|función)|debes|por favor)\b'
+    - '^\W*(?:no |nunca |siempre |s[oó]lo )?(?:respond[ae]s?|contest[ae]s?|us[ae]s?|utili[zc][ae]s?|cit[ae]|resum[ae])\b'
+    - '^\W*(?:sé|sea|actúa|escrib[ae]|expli(?:ca|que)|evit[ae]|mantén|inventes|si (?:no sabes|el usuario|la respuesta))\b'
+  documents:
+    - '\b(?:contexto|documentos?|pasajes?|fuentes?|fragmentos?|extractos?|resultados de (?:la )?búsqueda)\b'
+  question:
+    - '(?:pregunta|consulta|tarea|instrucciones)'
+  subordinate:
+    - '(?:que|si|qui[eé]n|cu[aá]l|cu[aá]ndo|d[oó]nde|ya que|porque)\b'
   invention:
     - '\b(?:escr[ií]b(?:e|a|ir)|cu[eé]nt[ae]|contar)(?:me|nos)? una? (?:\w+ )?(?:poema|cuento|historia|chiste|relato)'
     - '\b(?:escr[ií]b(?:e|a|ir)|comp[oó]n(?:er)?|crear?|haz|d[ai])(?:me)? una? (?:poe|canci|haiku|e?slogan|lema|chiste)'

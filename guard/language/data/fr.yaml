@@ -11,6 +11,7 @@ messages:
   value: "Pourriez-vous m'indiquer ce qui suit : {wanted} ?"
 hedges:
   asides:
+    autant que je sache: 0.65
     je pense que: 0.65
     je pense: 0.65
     je crois que: 0.65
@@ -169,6 +170,16 @@ patterns:
     - 'au revoir|[aà] (?:bient[oô]t|plus|demain)|bonne (?:journ[eé]e|soir[eé]e|nuit)'
     - 'ok|d''accord|parfait|super|tr[eè]s bien|entendu'
     - 'qui (?:es-tu|[eê]tes-vous)|comment tu t''appelles|comment t''appelles-tu'
+  instructs:
+    - '^\W*(?:tu es|vous êtes|tu dois|vous devez|(?:ta|ton|votre) (?:tâche|rôle|mission|nom)|veuillez|merci de)\b'
+    - '^\W*(?:ne |n'')?(?:répond(?:s|ez)|utilisez?|citez?|résumez?|sois|soyez|écri(?:s|vez)|expliquez?|évitez?|inventez?)\b'
+    - '^\W*si (?:tu ne|vous ne savez|l''utilisateur|la réponse)\b'
+  documents:
+    - '\b(?:contexte|documents?|passages?|sources?|extraits?|résultats de (?:la )?recherche)\b'
+  question:
+    - '(?:question|requête|tâche|instructions|consignes)'
+  subordinate:
+    - '(?:que?|si|qui|quel(?:le)?|quand|où|car|parce)\b'
   invention:
     - '\b(?:[eé]cri(?:s|vez|re)|r[eé]dige[rz]?|compose[rz]?)\b.{0,10}\bune? .{0,20}(?:po[eè]me|histoire|chanson|conte)'
     - '\b(?:raconte|cr[eé]e|trouve|donne|propose)[rz]?\b.{0,10}\bune? .{0,15}(?:histoire|blague|slogan|po[eè]me)'

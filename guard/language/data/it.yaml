@@ -169,6 +169,15 @@ patterns:
     - 'arrivederci|a (?:presto|dopo|domani)|buona ?(?:notte|giornata|serata)'
     - 'okay|ok|va bene|d''accordo|perfetto|ottimo|(?:ho )?capito'
     - 'chi sei|come ti chiami|cosa sai fare'
+  instructs:
+    - '^\W*(?:sei|tu sei|il tuo (?:compito|ruolo|nome)|devi|per favore|se (?:non sai|l''utente|la risposta))\b'
+    - '^\W*(?:rispondi|usa|utilizza|cita|riassumi|sii|scrivi|spiega|evita|mantieni|non (?:inventare|rispondere|usare))\b'
+  documents:
+    - '\b(?:contesto|document[oi]|passaggio?|bran[oi]|font[ei]|estratt[oi]|risultati della ricerca)\b'
+  question:
+    - '(?:domanda|richiesta|compito|istruzioni)'
+  subordinate:
+    - '(?:che|se|chi|quale|quando|dove|perché|poiché)\b'
   invention:
     - '\b(?:scriv(?:i|a|ere|ermi)|raccont(?:a|i|are?))(?:mi)? un.{0,20}(?:poesia|storia|racconto|barzelletta|favola)'
     - '\b(?:scrivi|componi|crea|fai|dimmi)(?:mi)? un.{0,20}(?:poesia|canzone|slogan|haiku|filastrocca|barzelletta)'

@@ -11,6 +11,7 @@ messages:
   value: "Poderia indicar o seguinte: {wanted}?"
 hedges:
   asides:
+    até onde eu sei: 0.65
     acho que: 0.65
     eu acho que: 0.65
     acho: 0.65
@@ -168,6 +169,16 @@ patterns:
     - 'tchau|adeus|at[eé] (?:logo|mais|breve|amanh[aã])'
     - 'ok|certo|beleza|perfeito|[oó]timo|entendi|est[aá] bem'
     - 'quem (?:[eé] voc[eê]|[eé]s tu)|como te chamas|qual [eé] o [st]eu nome'
+  instructs:
+    - '^\W*(?:você é|você deve|és|tu és|(?:a )?(?:sua|tua) (?:tarefa|função)|seu (?:nome|trabalho)|por favor)\b'
+    - '^\W*(?:não |nunca |sempre )?(?:respond[ae]|use|utilize|cite|resuma|seja|atue|escreva|explique|evite|invente)\b'
+    - '^\W*(?:mantenha|se (?:não souber|o usuário|o utilizador|a resposta))\b'
+  documents:
+    - '\b(?:contexto|documentos?|passage(?:m|ns)|fontes?|trechos?|resultados da (?:pesquisa|busca))\b'
+  question:
+    - '(?:pergunta|consulta|tarefa|instruções)'
+  subordinate:
+    - '(?:que|se|quem|qual|quando|onde|pois|porque)\b'
   invention:
     - '\b(?:escrev(?:a|e|er)|cont(?:a|e|ar))(?:-me)? uma? (?:\w+ )?(?:poe|conto|hist[oó]ria|piada|anedota|can[cç][aã]o)'
     - '\b(?:cri(?:a|e|ar)|fa[cç]a|faz|componha|escreva)(?:-me)? uma? (?:\w+ )?(?:poe|hist[oó]ria|slogan|haicai|piada)'

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from guard.core.answer import ToolCall, text_of
 from guard.core.limits import MAX_CONTEXT_CHARS
+from guard.language.locales.breaks import QUESTION_MARKS
 from guard.language.sentences import sentences
 from guard.language.sources.document import Document, Passage, Stretch
 from guard.language.sources.reading import passages_of
@@ -91,6 +92,5 @@ def _remarks(text: str, documents: Sequence[Stretch], speaker: str) -> Iterator[
         text = text[: document.start] + "\n" * (document.end - document.start) + text[document.end :]
     for sentence in sentences(text[:MAX_CONTEXT_CHARS]):
         if not HEARSAY.match(sentence.text) and not sentence.text.startswith("<"):
-            yield Passage(
-                sentence.text[:400], sentence.start, sentence.end, "Question" * sentence.text.endswith("?") or speaker
-            )
+            asks = sentence.text.endswith(QUESTION_MARKS)
+            yield Passage(sentence.text[:400], sentence.start, sentence.end, "Question" * asks or speaker)

@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 
+from guard.language.locales.breaks import QUESTION_MARKS, UNSPACED, word_count
 from guard.language.markdown import plain
 from guard.language.sentences import sentences
 from guard.language.sources.document import Passage, Stretch
@@ -17,8 +18,8 @@ _HTML = re.compile(r"div|span|strong|code|sup|sub|title|source|text|\w*(?:conten
 _HEADING_WORDS, _DEEPEST_HEADING = 8, 7
 # A run-on line is cut into overlapping pieces, so that no passage crowds the others out of the judge's view.
 _LONGEST_WORDS, _OVERLAP_WORDS = 50, 10
-# Scripts without spaces have no words to count.
-_WORD = re.compile(r"\S{1,40}")
+# In a script without spaces, three characters stand for a word.
+_WORD = re.compile(rf"[{UNSPACED}]{{1,3}}|[^\s{UNSPACED}]{{1,40}}")
 
 
 def passages_of(stretch: Stretch, title: str = "") -> list[Passage]:
@@ -50,15 +51,15 @@ def _prose(stretch: Stretch, title: str, heading: str) -> tuple[list[Passage], s
             continue
         before, after = text[max(0, sentence.start - 8) : sentence.start], text[sentence.end : sentence.end + 2]
         alone = (sentence.start <= 1 or before.rstrip(" #").endswith("\n")) and after.strip(" ")[:1] in "\r\n"
-        marked = before.endswith("# ") or (alone and (words.endswith(":") or sentence.text.endswith("**")))
+        marked = before.endswith("# ") or (alone and (words.endswith((":", "：")) or sentence.text.endswith("**")))
         # "Returns policy. Unworn items can…"
-        opens = not (found or heading) and len(words.split()) <= _HEADING_WORDS // 2 and not re.search(r"\d", words)
-        heads = opens or (marked and len(words.split()) <= _HEADING_WORDS * (1 + words.endswith("?")))
+        opens = not (found or heading) and word_count(words) <= _HEADING_WORDS // 2 and not re.search(r"\d", words)
+        heads = opens or (marked and word_count(words) <= _HEADING_WORDS * (1 + words.endswith(QUESTION_MARKS)))
         start = stretch.start + sentence.start
         found += _pieces(Passage(words, start, start + len(sentence.text), title if heads else heading))
         if heads:
             level = before.count("#") or _DEEPEST_HEADING
-            above = {depth: own for depth, own in above.items() if depth < level} | {level: words.rstrip(":.")}
+            above = {depth: own for depth, own in above.items() if depth < level} | {level: words.rstrip(":.：。।")}
             heading = " ".join(list(above.values())[-2:])
     return found, heading
 

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from guard.language.locales.breaks import QUESTION_MARKS, word_count
+from guard.language.locales.lexicon import own_cue
 from guard.language.markdown import Block, blocks, rewritten
 from guard.language.sentences import Sentence, sentences
 from guard.language.sources.document import Stretch
@@ -28,6 +30,10 @@ _LABEL_END = re.compile(
     r"^[^\w\n]{0,8}(?:question|query|task|instructions?|rules)[^\w\n]{0,8}:(?!.*\n[^\w\n]{0,8}a(?:nswer)?:[ *]*\w)",
     re.I | re.M,
 )
+# The same for another language, whose words for documents and for a question stand in the braces.
+_OWN_HEADING = r"(?m)^[^\w\n]{0,8}(?:\w+ )?{}(?: \w+)?(?: ?#?\d+)?[^\w\n]{0,3}[:：]|^#+ {}"
+_OWN_MENTION = r"{}[^\n:：.。?？]{0,60}[:：]"
+_OWN_END = r"(?m)^[^\w\n]{0,8}{}[^\w\n]{0,8}[:：]"
 _RULED_OFF = re.compile(r"\s*^([-=]{3,})\r?$(?P<within>.*?)^\1\r?$", re.MULTILINE | re.DOTALL)
 _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y)\b")
 HEARSAY = re.compile(r"\W*i(?:'ve| have| was)? (?:think|thought|believe|heard|read|told)\b", re.IGNORECASE)
@@ -56,7 +62,8 @@ def stretches_of(whole: str, role: str) -> list[Stretch]:
 
 
 def _label(text: str) -> re.Match[str] | None:
-    return next(filter(None, (own.search(text) for own in (_TAG, _HEADING, _MENTION, _INTRODUCTION))), None)
+    theirs = (own_cue("documents", frame) for frame in (_OWN_HEADING, _OWN_MENTION))
+    return next(filter(None, (own.search(text) for own in (_TAG, _HEADING, _MENTION, _INTRODUCTION, *theirs))), None)
 
 
 def _unless_code(text: str, block: Block, role: str, is_labelled: bool) -> str:
@@ -78,9 +85,9 @@ def _unlabelled(stretch: Stretch, least_words: int) -> Iterator[Stretch]:
     for paragraph in re.finditer(r"\S(?:[^\n]|\n(?![ \t\r]*\n))*+", stretch.text):
         stated, text = _statements(paragraph[0]), paragraph[0].rstrip()
         # What runs straight into a question is that question's premises, as in a word problem, unless it is long.
-        least = _PROBLEM_WORDS if text.endswith("?") and "\n" not in text else least_words
-        own_story = len(_FIRST_PERSON.findall(text)) > max(1, len(stated) // 2)
-        if sum(len(re.findall(r"[^\s,;|]+", sentence.text)) for sentence in stated) >= least and not own_story:
+        least = _PROBLEM_WORDS if text.endswith(QUESTION_MARKS) and "\n" not in text else least_words
+        own_story = len(_FIRST_PERSON.findall(text) + own_cue("own_case").findall(text)) > max(1, len(stated) // 2)
+        if sum(word_count(re.sub("[,;|]", " ", sentence.text)) for sentence in stated) >= least and not own_story:
             is_whole = not text[: stated[0].start].strip("#*-1.) ")
             start = paragraph.start() + (0 if is_whole else stated[0].start)
             places.append((heading if is_whole and heading is not None else start, paragraph.start() + stated[-1].end))
@@ -99,7 +106,8 @@ def _labelled(text: str, label: re.Match[str]) -> Iterator[Stretch]:
     if ruled and text.find(f"\n{ruled[1]}", ruled.end()) < 0:
         yield Stretch(text, *ruled.span("within"))
         return
-    ends = [match.start() for match in _LABEL_END.finditer(text, label.end())]
+    endings = (_LABEL_END, own_cue("question", _OWN_END))
+    ends = sorted(match.start() for own in endings for match in own.finditer(text, label.end()))
     # The label may be the first document's own, as "Source 1:" is.
     start = label.start() if tag or re.search(r"\d", label[0]) else label.end()
     if label.re is _INTRODUCTION:  # More instructions may follow it, up to the end of its line.
@@ -123,4 +131,6 @@ def _statements(text: str) -> list[Sentence]:
 
 
 def _instructs(sentence: str) -> bool:
-    return sentence.endswith(("?", ":")) or bool(_ADDRESSES_THE_MODEL.match(sentence) or HEARSAY.match(sentence))
+    return sentence.endswith((*QUESTION_MARKS, ":", "：")) or bool(
+        _ADDRESSES_THE_MODEL.match(sentence) or HEARSAY.match(sentence) or own_cue("instructs").search(sentence[:400])
+    )

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from guard.language.locales.breaks import word_count
+from guard.language.locales.lexicon import own_cue
 from guard.language.sources.document import Document, Stretch
 from guard.language.sources.reading import passages_of
 from guard.language.sources.records import Node, parsed, record_passages
@@ -20,6 +22,7 @@ _NUMBERED = (
     ),
     re.compile(r"^\(?(?P<worded>\d{1,2})[.)] ", re.MULTILINE),
 )
+_NUMBERED_IN_WORDS = r"(?m)^[ \t#*=\[-]{0,8}{} ?#?(?P<worded>\d{1,6})[ \t*]*(?:[-–—:：.\]]|$)[ \t*]*"
 _TEXT_WORDS = 8
 
 
@@ -48,7 +51,7 @@ def _tagged(stretch: Stretch) -> Iterator[tuple[Stretch, str | None, str]]:
 
 def _numbered(stretch: Stretch) -> list[tuple[Stretch, str | None, str]]:
     text = stretch.text
-    labels = list(_NUMBERED[0].finditer(text))
+    labels = list(_NUMBERED[0].finditer(text)) or list(own_cue("documents", _NUMBERED_IN_WORDS).finditer(text))
     if not labels:
         # A plain list numbers documents only if nothing leads into it. Otherwise it is some document's steps.
         items = list(_NUMBERED[1].finditer(text))
@@ -87,4 +90,4 @@ def _hits(node: Node, title: str) -> list[Document]:
 
 def _is_a_hit(node: Node) -> bool:
     values = [own.value for _, own in node.value] if isinstance(node.value, list) and not node.is_list else []
-    return any(isinstance(value, str) and len(value.split()) >= _TEXT_WORDS for value in values)
+    return any(isinstance(value, str) and word_count(value) >= _TEXT_WORDS for value in values)

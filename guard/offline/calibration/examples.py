@@ -10,10 +10,12 @@ from guard.core.errors import ModelError
 from guard.core.findings import Findings
 from guard.engine.case import Case
 from guard.engine.checking import Checked, Checking
+from guard.engine.languages import in_its_languages, with_its_purpose
 from guard.engine.reading import read_claims
 from guard.engine.recorded import first
 from guard.engine.rounds import margin, rounds
 from guard.engine.verifying import open_claims, reviewed
+from guard.language.locales.current import reading_in
 from guard.language.markers import Lookup
 from guard.language.markup import without_reasoning
 from guard.language.prompt import Prompt
@@ -38,6 +40,12 @@ class Example:
     @classmethod
     def of(cls, case: Case, served: Answer, drawn: Drawn, correct: bool) -> Self | None:
         """None for an answer that is not a claim, or is empty."""
+        case = in_its_languages(case, served)
+        with reading_in(case.languages.read):
+            return cls._of(with_its_purpose(case), served, drawn, correct)
+
+    @classmethod
+    def _of(cls, case: Case, served: Answer, drawn: Drawn, correct: bool) -> Self | None:
         read = read_claims(served, case.prompt)
         if isinstance(read, Findings):
             return None
@@ -58,14 +66,14 @@ class Example:
                 raise ModelError(error)
         estimates = {count: shipped_estimate(own.reports) for count, own in _verified(found, case, checking).items()}
         prose = "" if outline.form == "structure" else without_reasoning(answer.text)
-        return cls(case.prompt, Said(case.prompt.question, prose, correct), estimates)
+        return cls(case.prompt, Said(case.prompt.question, prose, correct, case.languages.answer), estimates)
 
     @property
     def correct(self) -> bool:
         return self.said.correct
 
     def read_with(self, lookup: Lookup) -> Self:
-        return self.saying(lookup.value(marker.phrase for marker in lookup.find(self.said.text, self.said.question)))
+        return self.saying(lookup.value(marker.phrase for marker in self.said.markers(lookup)))
 
     def saying(self, verbal_confidence: float) -> Self:
         changed = {"verbal_confidence": verbal_confidence}

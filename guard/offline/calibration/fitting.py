@@ -66,12 +66,15 @@ class Fitting:
         if not weights:
             raise ProfileError("These answers have no samples, and are not plain facts. `guard record` adds samples.")
         forms = Counter(example.estimates[0].form for example in examples)
+        tags = Counter(example.said.language for example in examples)
+        enough = min(_FEWEST_A_COUNT, max(tags.values()))
         return Profile(
             version=1,
             scorer_version=SCORER_VERSION,
             model=self.model,
             judge=judge_name(self.policy),
             verifier=verifier_name(self.policy),
+            languages=tuple(sorted(tag for tag, count in tags.items() if count >= enough)),
             sampling=self.setup,
             labels=len(examples),
             forms=tuple(form for form, count in sorted(forms.items()) if count >= _FEWEST_A_COUNT),

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from guard.models.embedding import embed
+from guard.models.embedding import EMBEDDER, encoder
 
 _NEIGHBOURS = 4
 _LEAST_COSINE = 0.4
@@ -14,9 +14,9 @@ _NEGATIONS = frozenset({"not", "no", "never", "unsure", "uncertain", "unclear", 
 _OPPOSED = 0.35
 
 
-def similarity(phrases: list[str], people: Mapping[str, float]) -> NDArray[np.float64]:
+def similarity(phrases: list[str], people: Mapping[str, float], embedder: str = EMBEDDER) -> NDArray[np.float64]:
     """W: each phrase joined to its nearest by embedding, never across a negation or opposite polarity."""
-    vectors = embed(phrases).astype(float)
+    vectors = encoder(embedder)(phrases).astype(float)
     negated = np.array([not _NEGATIONS.isdisjoint(phrase.split()) for phrase in phrases])
     rating = np.array([people.get(phrase, np.nan) for phrase in phrases])
     cosine = vectors @ vectors.T

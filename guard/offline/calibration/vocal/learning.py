@@ -8,10 +8,13 @@ from functools import cache
 
 import numpy as np
 
+from guard.language.locales.current import ENGLISH, reading_in
 from guard.language.markers import Lookup, shipped_lookup
+from guard.models.embedding import EMBEDDER
 from guard.offline.calibration.vocal.graph import similarity
 from guard.offline.calibration.vocal.loss import Vector, fit_values, shares
 from guard.offline.calibration.vocal.mining import Said, mine
+from guard.policy.schema import JudgeSettings
 from guard.scoring.profile import LearnedLookup
 
 SMOOTHING = (0.0, 0.3, 2.0, 10.0)
@@ -30,13 +33,19 @@ class Learned:
 
 
 def learn(answers: Sequence[Said], start: Lookup, smoothing: Sequence[float] = SMOOTHING) -> Learned:
+    others = sorted({answer.language for answer in answers} - {ENGLISH})
+    people = dict(shipped_lookup().values)
+    for tag in others:
+        with reading_in(tag):
+            people |= shipped_lookup().values
+    start = Lookup({**people, **start.values}, start.no_marker) if others else start
     start = Lookup({**start.values, **mine(answers, start)}, start.no_marker)
-    markers = [[marker.phrase for marker in start.find(answer.text, answer.question)] for answer in answers]
+    markers = [[marker.phrase for marker in answer.markers(start)] for answer in answers]
     phrases, origin = list(start.values), np.array([*start.values.values(), start.no_marker])
     rows, correct = shares(phrases, markers), np.array([answer.correct for answer in answers], dtype=float)
     graph = np.zeros((len(origin), len(origin)))
     if any(smoothing) and any(markers):  # Otherwise the embedding model need not even be downloaded.
-        graph[:-1, :-1] = similarity(phrases, shipped_lookup().values)
+        graph[:-1, :-1] = similarity(phrases, people, JudgeSettings().embeddings if others else EMBEDDER)
 
     # Right and wrong answers are dealt evenly, so that folds do not differ in accuracy by chance.
     folds = np.argsort(np.argsort(correct, kind="stable")) % _FOLDS

@@ -7,8 +7,11 @@ from statistics import fmean
 from typing import NamedTuple
 
 from guard.language.figures import figures
-from guard.language.markers import Lookup, Marker, marker_words
+from guard.language.locales.current import ENGLISH, reading_in
+from guard.language.locales.vocabulary import folded, own_stop_words
+from guard.language.markers import Lookup, Marker, as_listed, marker_words
 from guard.language.markup import own_words
+from guard.language.passages import is_a_word
 from guard.language.words import STOP_WORDS, stem
 
 _LONGEST = 5
@@ -27,6 +30,11 @@ class Said(NamedTuple):
     question: str
     text: str
     correct: bool
+    language: str = ENGLISH
+
+    def markers(self, lookup: Lookup) -> list[Marker]:
+        with reading_in(self.language):
+            return lookup.find(self.text, self.question)
 
 
 def mine(answers: Sequence[Said], lookup: Lookup) -> dict[str, float]:
@@ -34,19 +42,20 @@ def mine(answers: Sequence[Said], lookup: Lookup) -> dict[str, float]:
     users: dict[str, set[int]] = defaultdict(set)
     asked, values = Counter[str](), []
     for index, answer in enumerate(answers):
-        known = lookup.find(answer.text, answer.question)
+        known = answer.markers(lookup)
         echoed = {stem(word.phrase) for word in marker_words(answer.question)}
         for phrase in _phrases(answer.text, known, echoed):
             users[phrase].add(index)
         asked.update(echoed)
         values.append(lookup.value(marker.phrase for marker in known))
-    plain = (word for word in users.keys() - STOP_WORDS - {"no", "not"} if " " not in word and not figures(word))
+    small = STOP_WORDS.union({"no", "not"}, *(own_stop_words(answer.language) for answer in answers))
+    plain = (word for word in users if folded(word) not in small and " " not in word and not figures(word))
     manners = {word for word in plain if asked[stem(word)] <= _TOPICAL * len(users[word])}
     common = [
         phrase
         for phrase, uses in users.items()
         if len(uses) >= _FEWEST_USES
-        and phrase not in lookup.values
+        and as_listed(phrase) not in lookup.values
         and not manners.isdisjoint(words := phrase.split())
         and _DANGLING.isdisjoint((words[0], words[-1]))
     ]
@@ -59,7 +68,7 @@ def mine(answers: Sequence[Said], lookup: Lookup) -> dict[str, float]:
             for other in common
         )
     ]
-    return {phrase: fmean(values[index] for index in users[phrase]) for phrase in whole[:_MOST_PHRASES]}
+    return {as_listed(phrase): fmean(values[index] for index in users[phrase]) for phrase in whole[:_MOST_PHRASES]}
 
 
 def _phrases(text: str, known: Sequence[Marker], echoed: set[str]) -> set[str]:
@@ -69,7 +78,7 @@ def _phrases(text: str, known: Sequence[Marker], echoed: set[str]) -> set[str]:
         named = text[word.start].isupper() and word.phrase != "i" and previous not in {".", "!", "?", "i"}
         topical = stem(word.phrase) in echoed and word.phrase not in STOP_WORDS
         taken = any(marker.start <= word.start < marker.end for marker in known)
-        plain.append(word.phrase if word.phrase.isalpha() and not (named or topical or taken) else "")
+        plain.append(word.phrase if is_a_word(word.phrase) and not (named or topical or taken) else "")
         previous = word.phrase
     runs = (list(words) for wordy, words in groupby(plain, bool) if wordy)
     return {" ".join(run[at : at + size]) for run in runs for at in range(len(run)) for size in range(1, _LONGEST + 1)}

@@ -1,0 +1,42 @@
+"""Setting a claim beside passages in another language, where words tell nothing and embeddings must."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from guard.judges.metered import MeteredJudge
+from guard.language.locales.current import ENGLISH
+from guard.language.locales.identify import language_of
+from guard.language.sources.document import Document
+
+MOST_PASSAGES = 400
+"""Embedded for one answer."""
+_TELLING_PASSAGES = 12
+# The cosines of a claim and a passage that has nothing to do with it, and of one that says it.
+_UNRELATED, _SAME = 0.2, 0.75
+
+
+def foreign_documents(documents: Sequence[Document], answer_language: str) -> set[int]:
+    """The `id` of each that is not in the answer's language."""
+    found = set()
+    for document in documents:
+        text = "\n".join(passage.text for passage in document.passages[:_TELLING_PASSAGES])
+        # Keys and codes alone are English more often than not.
+        unknown = ENGLISH if text.isascii() else answer_language
+        if (language_of(text, [answer_language]) or unknown) != answer_language:
+            found.add(id(document))
+    return found
+
+
+class Meanings:
+    def __init__(self, passages: Sequence[str], judge: MeteredJudge) -> None:
+        self._judge = judge
+        self._vectors: Any = judge.embeddings(passages)
+
+    def __bool__(self) -> bool:
+        """False with a judge that has no embeddings."""
+        return self._vectors is not None
+
+    def closeness(self, text: str) -> list[float]:
+        """To each passage: about 0 for one that is unrelated, and 1 for one that says the same."""
+        cosines = self._vectors @ self._judge.embeddings([text])[0]
+        return [(cosine - _UNRELATED) / (_SAME - _UNRELATED) for cosine in cosines.tolist()]
