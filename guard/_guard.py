@@ -138,6 +138,24 @@ class Guard:
         recording = Recording(prompt, as_answer(answer), samples, panel or {}, model, blank=blank_answers)
         return self._assessor.replay(recording, early_stop)
 
+    async def ascore(
+        self,
+        question: Messages,
+        answer: AnswerLike,
+        samples: Sequence[AnswerLike] = (),
+        *,
+        context: Context = None,
+        tools: Sequence[Mapping[str, Any]] | None = None,
+        model: str | None = None,
+    ) -> Verdict:
+        """For a caller that waits: it keeps to the policy's deadline, and the work stops if it is cancelled."""
+        recording = Recording(Prompt.of(question, context, tools), as_answer(answer), samples, {}, model)
+        case, drawn = self._assessor.recorded(recording, False, self.policy.sampling.deadline_s)
+        try:
+            return await in_thread(self._assessor.replayed, case, drawn, recording, False)
+        finally:
+            case.meter.cancel()
+
     def explain(
         self,
         messages: Messages,

@@ -1,6 +1,7 @@
 # For answers from documents, with no samples and so no extra bill: withhold an answer whose main point the documents
 # do not support, and mark any other claim that they do not. A request without documents is judged by its hedges alone.
 version: 1
+stream: sentences
 sampling:
   max_samples: 0
   temperature: 1.0

@@ -88,9 +88,9 @@ def start(provider):
     """Runs a proxy in front of the scripted provider, on a real socket, and gives its address."""
     running = []
 
-    def run(*deployments, playground=False, **limits):
+    def run(*deployments, playground=False, judge=None, **limits):
         listed = [{"upstream": provider.url, **own} for own in deployments or [{}]]
-        app = create_app(load_config({"deployments": listed, "limits": limits, "playground": playground}))
+        app = create_app(load_config({"deployments": listed, "limits": limits, "playground": playground}), judge=judge)
         listener, server = socket.create_server(("127.0.0.1", 0)), uvicorn.Server(uvicorn.Config(app, log_config=None))
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         running.append((server, thread := threading.Thread(target=server.run, args=([listener],))))

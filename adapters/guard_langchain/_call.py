@@ -8,10 +8,13 @@ from typing import Any, get_args
 
 import openai
 from langchain_core.language_models import BaseChatModel
+from langchain_core.language_models.chat_models import generate_from_stream
 from langchain_core.messages import BaseMessage, convert_to_messages
+from langchain_core.outputs import ChatGenerationChunk
 
 from guard import Assessment, AsyncAssessment, Completion, Deadline, Guard, Source
 from guard.core.threads import in_thread
+from guard.models.drafts import Draft, current_draft
 from guard.wire.accounts import account
 from guard_langchain._clients import for_one_attempt
 from guard_langchain._reading import completion_of, conversation
@@ -48,12 +51,15 @@ class Call:
             self._params.setdefault("response_format", {"type": "json_object"})
         if self._params.get("use_responses_api"):
             self._params.setdefault("store", True)  # That API's default, which the guard turns off for samples.
+        self._streams = False
         self._copies: dict[object, BaseChatModel] = {}
 
-    def begin(self, guard: Guard, repair: bool = True) -> Assessment:
+    def begin(self, guard: Guard, repair: bool = True, streams: bool = False) -> Assessment:
+        self._streams = streams
         return guard.begin(conversation(self._messages), self._source(self._send), repair=repair)
 
-    def abegin(self, guard: Guard) -> AsyncAssessment:
+    def abegin(self, guard: Guard, streams: bool = False) -> AsyncAssessment:
+        self._streams = streams
         return guard.abegin(conversation(self._messages), self._source(self._asend))
 
     def _source(self, send: Any) -> Source[Any]:
@@ -70,6 +76,10 @@ class Call:
             time.sleep(_pause(deadline))
         model, keywords = self._sample(params, deadline)
         with outside_the_run():
+            if self._streams and (draft := current_draft.get()):
+                draft.restart()
+                chunks = model._stream(self._turns(params), **keywords)
+                return completion_of(generate_from_stream(_drafted(chunk, draft, deadline) for chunk in chunks))
             return completion_of(model._generate(self._turns(params), **keywords))
 
     async def _asend(self, params: dict[str, Any], deadline: Deadline) -> Completion:
@@ -78,6 +88,12 @@ class Call:
             await asyncio.sleep(_pause(deadline))
         model, keywords = self._sample(params, deadline)
         with outside_the_run():
+            if self._streams and type(model)._astream is not BaseChatModel._astream and (draft := current_draft.get()):
+                draft.restart()
+                chunks = [
+                    _drafted(own, draft, deadline) async for own in model._astream(self._turns(params), **keywords)
+                ]
+                return completion_of(generate_from_stream(iter(chunks)))
             if type(model)._agenerate is BaseChatModel._agenerate:  # It would take a thread of the app's executor.
                 return completion_of(await in_thread(partial(model._generate, self._turns(params), **keywords)))
             return completion_of(await model._agenerate(self._turns(params), **keywords))
@@ -126,6 +142,13 @@ class Call:
         named = (self._params.get(name) for name in (*_ADDRESSES, *_NAMES))
         names = [value for value in named if isinstance(value, str)]
         return " ".join([type(self._model).__name__, *names, account(self._params)])
+
+
+def _drafted(chunk: ChatGenerationChunk, draft: Draft, deadline: Deadline) -> ChatGenerationChunk:
+    if deadline.over:
+        raise TimeoutError
+    draft.add({0: str(chunk.message.text)})
+    return chunk
 
 
 def _pause(deadline: Deadline) -> float:

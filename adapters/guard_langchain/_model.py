@@ -115,7 +115,7 @@ class GuardedChatModel(Wrapper):
         keywords = self._keywords(stop, kwargs)
         scripted = _scripted.result(keywords)
         served = _scripted.stream(scripted) if scripted else _untraced.stream(self.wrapped, messages, keywords)
-        with self._call(messages, keywords).begin(self.guard) as assessment:
+        with self._call(messages, keywords).begin(self.guard, streams=True) as assessment:
             gate = StreamGate(ChunkFormat(self.wrapped, self._worded), assessment)
             with closing(gate.relay(served)) as chunks:
                 for chunk in chunks:
@@ -131,7 +131,7 @@ class GuardedChatModel(Wrapper):
         keywords = self._keywords(stop, kwargs)
         scripted = _scripted.result(keywords)
         served = _scripted.astream(scripted) if scripted else _untraced.astream(self.wrapped, messages, keywords)
-        async with self._call(messages, keywords).abegin(self.guard) as assessment:
+        async with self._call(messages, keywords).abegin(self.guard, streams=True) as assessment:
             gate = AsyncStreamGate(ChunkFormat(self.wrapped, self._worded), assessment)
             async with aclosing(gate.relay(served)) as chunks:
                 async for chunk in chunks:

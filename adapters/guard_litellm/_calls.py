@@ -19,13 +19,13 @@ def guarded(guard: Guard | None, request: Request, call: Callable[..., Any]) -> 
         return call()
     assessor = Assessor(guard, request)
     try:
-        assessor.follow()
+        assessor.begin_for()
         served = call(**mock_params(request.params))
         if isinstance(served, CustomStreamWrapper):
-            assessor.follow(served)
+            assessor.begin_for(served)
             return GuardedStream(served, assessor)
         if isinstance(served, ModelResponse):
-            assessor.follow(served)
+            assessor.begin_for(served)
             body = data_of(served)
             read = chat.read(body)
             served = replied(served, body, [assessor.finish(answer, read.id) for answer in read.answers])
@@ -41,13 +41,13 @@ async def aguarded(guard: Guard | None, request: Request, call: Callable[..., Aw
         return await call()
     assessor = AsyncAssessor(guard, request)
     try:
-        await assessor.follow()
+        await assessor.begin_for()
         served = await call(**mock_params(request.params))
         if isinstance(served, CustomStreamWrapper):
-            await assessor.follow(served)
+            await assessor.begin_for(served)
             return AsyncGuardedStream(served, assessor)
         if isinstance(served, ModelResponse):
-            await assessor.follow(served)
+            await assessor.begin_for(served)
             body = data_of(served)
             read = chat.read(body)
             served = replied(served, body, [await assessor.finish(answer, read.id) for answer in read.answers])

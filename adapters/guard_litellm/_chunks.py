@@ -7,7 +7,7 @@ from litellm.types.utils import ModelResponseStream
 
 from guard import Completion, Reply
 from guard.engine.gate import Carries
-from guard.wire import chat, chat_stream
+from guard.wire import chat, chat_flow, chat_stream
 from guard.wire.data import FIELD, Json, without
 from guard_litellm._objects import data_of, hidden_params, with_verdicts
 
@@ -37,6 +37,17 @@ class ChunkFormat:
 
     def redact(self, chunks: Sequence[Chunk]) -> list[Chunk]:
         return [chunk for chunk in chunks if not chunk.data["choices"]]
+
+    def text(self, chunk: Chunk) -> str:
+        return "".join(chat_stream.texts(chunk.data).values())
+
+    def say(self, served: Sequence[Chunk], sent: Sequence[Chunk], text: str) -> list[Chunk]:
+        return _as_chunks(chat_flow.say(_data(served), _data(sent), text), served[-1:], ())
+
+    def conclude(
+        self, served: Sequence[Chunk], held: Sequence[Chunk], sent: Sequence[Chunk], added: str, reply: Reply
+    ) -> list[Chunk]:
+        return _as_chunks(chat_flow.conclude(_data(served), _data(held), _data(sent), added, reply), served, [reply])
 
 
 def _data(chunks: Sequence[Chunk]) -> list[Json]:

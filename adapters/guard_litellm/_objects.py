@@ -42,4 +42,6 @@ def with_verdicts(served: Any, data: Json) -> Any:
 
 def hidden_params(served: Any, replies: Sequence[Reply]) -> Json:
     """Some providers' raw answer is kept here, and would be pickled with the response."""
-    return without(served._hidden_params, *(["original_response"] if any(map(withholds, replies)) else []))
+    return without(
+        served._hidden_params, *(["original_response"] if not replies or any(map(withholds, replies)) else [])
+    )

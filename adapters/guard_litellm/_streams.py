@@ -16,7 +16,7 @@ from guard_litellm._chunks import Chunk, ChunkFormat
 def relayed(chunks: Iterable[Any], assessor: Assessor) -> Generator[Any, None, None]:
     def followed() -> Generator[Chunk, None, None]:
         for chunk in chunks:
-            assessor.follow(chunk)
+            assessor.begin_for(chunk)
             yield Chunk.of(chunk)
 
     with closing(StreamGate(ChunkFormat(), assessor).relay(followed())) as played:
@@ -27,7 +27,7 @@ def relayed(chunks: Iterable[Any], assessor: Assessor) -> Generator[Any, None, N
 async def arelayed(chunks: AsyncIterable[Any], assessor: AsyncAssessor) -> AsyncGenerator[Any, None]:
     async def followed() -> AsyncGenerator[Chunk, None]:
         async for chunk in chunks:
-            await assessor.follow(chunk)
+            await assessor.begin_for(chunk)
             yield Chunk.of(chunk)
 
     async with aclosing(AsyncStreamGate(ChunkFormat(), assessor).relay(followed())) as played:

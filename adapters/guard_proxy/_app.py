@@ -5,7 +5,6 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from importlib.resources import files
 
-import structlog
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette import routing
 from starlette.applications import Starlette
@@ -14,6 +13,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 from guard import Check, GuardError, Judge, embedded_completion
+from guard.core.log import logger
 from guard.core.threads import in_thread
 from guard.engine.script import current_script
 from guard_proxy._config import Config
@@ -39,12 +39,12 @@ def create_app(config: Config, *, checks: Sequence[Check] = (), judge: Judge | N
     """
     metrics = Metrics()
     routes = [Route(deployment, metrics, checks, judge) for deployment in config.deployments]
-    loaded = asyncio.Event()
+    loaded, gateway = asyncio.Event(), Gateway(routes, config.limits, metrics)
 
     async def ready(_: Request) -> Response:
         broken = [route.deployment.name for route in routes if route.policy.error]
-        state = {"status": "ready" if loaded.is_set() else "loading", "policies_not_reloaded": broken}
-        return JSONResponse(state, 200 if loaded.is_set() else 503)
+        status = "loading" if not loaded.is_set() else "overloaded" if gateway.admission.is_overloaded else "ready"
+        return JSONResponse({"status": status, "policies_not_reloaded": broken}, 200 if status == "ready" else 503)
 
     async def alive(_: Request) -> Response:
         return JSONResponse({"status": "ok"})
@@ -66,7 +66,7 @@ def create_app(config: Config, *, checks: Sequence[Check] = (), judge: Judge | N
 
     app = Starlette(
         routes=[
-            routing.Route("/v1/{path:path}", Gateway(routes, config.limits, metrics)),
+            routing.Route("/v1/{path:path}", gateway),
             *(routing.Route(path, alive) for path in ("/healthz", "/health")),
             *(routing.Route(path, ready) for path in ("/readyz", "/ready")),
             routing.Route("/metrics", scrape),
@@ -80,7 +80,7 @@ def create_app(config: Config, *, checks: Sequence[Check] = (), judge: Judge | N
 
 
 async def _load(routes: Sequence[Route], loaded: asyncio.Event) -> None:
-    log = structlog.get_logger("guard")
+    log = logger()
     while not loaded.is_set():
         try:
             for route in () if current_script() else routes:
@@ -102,7 +102,7 @@ async def _keep_fresh(routes: Sequence[Route]) -> None:
             try:
                 await in_thread(route.policy.refresh)
             except Exception as error:  # One fault must not end all reloading.
-                structlog.get_logger("guard").error("policy_not_reloaded", error=type(error).__name__)
+                logger().error("policy_not_reloaded", error=type(error).__name__)
 
 
 async def _page(request: Request) -> Response:

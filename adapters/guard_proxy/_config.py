@@ -55,6 +55,9 @@ class Limits(_Section):
     body_timeout_s: Annotated[float, Field(gt=0)] = 30
     upstream_timeout_s: Annotated[float, Field(gt=0)] = 300
     hang_s: Annotated[float, Field(gt=0)] = 5
+    keep_alive_s: Annotated[float, Field(gt=0)] = 5
+    backlog_s: Annotated[float, Field(gt=0)] | None = None
+    """By default, a third of the policy's deadline."""
     attempts: Annotated[int, Field(ge=1, le=10)] = 4
     shutdown_s: PositiveInt = 120
 

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from functools import partial
 from urllib.parse import quote
 
@@ -65,7 +65,7 @@ class Exchange:
         """`attempt` is told whether it is the last. Raises HttpError."""
         most = self._limits.attempts if repeatable else 1
         rules = tenacity.AsyncRetrying(
-            retry=tenacity.retry_if_exception(lambda error: self.responder.status is None and is_retryable(error)),
+            retry=tenacity.retry_if_exception(lambda error: not self.responder.has_spoken and is_retryable(error)),
             wait=_pause,
             stop=lambda state: state.attempt_number >= most or state.upcoming_sleep > _LONGEST_PAUSE_S,
             before_sleep=lambda _: self._metrics.retries.labels(self.route.deployment.name).inc(),
@@ -84,6 +84,9 @@ class Exchange:
             failure = as_http(error)
             failure.headers |= {"x-should-retry": "false"} if number > 1 or not repeatable else {}
             raise failure from None
+
+    def kept_alive(self, passed: Mapping[str, str]) -> AbstractAsyncContextManager[None]:
+        return self.responder.kept_alive(self._limits.keep_alive_s, passed)
 
     async def fetch(self, path: str, body: Json | None, last: bool = True) -> tuple[bytes, dict[str, str]]:
         """A whole reply, and the headers to pass on."""

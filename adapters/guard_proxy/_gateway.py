@@ -15,9 +15,11 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.types import Receive, Scope, Send
 
 from guard import AssessmentError, InputError
+from guard.core.log import logger
 from guard.wire.apis import CHAT, RESPONSES
 from guard.wire.data import Json
 from guard_proxy import _bodies
+from guard_proxy._admission import Admission
 from guard_proxy._config import Limits
 from guard_proxy._errors import HttpError, bad_request, busy
 from guard_proxy._exchange import Exchange, SampleSlots
@@ -41,13 +43,14 @@ _CALLER_LEFT = 499
 
 class Gateway:
     def __init__(self, routes: Sequence[Route], limits: Limits, metrics: Metrics) -> None:
+        self.admission = Admission(routes, limits, metrics)
         self._routes, self._limits, self._metrics = routes, limits, metrics
         self._slots = SampleSlots(limits.samples, metrics)
         self._under_way = 0
         metrics.under_way.set_function(lambda: self._under_way)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        request, began, log = Request(scope, receive), time.perf_counter(), structlog.get_logger("guard")
+        request, began, log = Request(scope, receive), time.perf_counter(), logger()
         given, path = request.headers.get("x-request-id", ""), scope["path_params"]["path"].rstrip("/")
         responder = Responder(send, given if _REQUEST_ID.fullmatch(given) else f"req_{uuid.uuid4().hex}")
         name, code = path if path in _POSTS else "models" if path.startswith("models") else "other", None
@@ -99,6 +102,8 @@ class Gateway:
         elif self._slots.full and path != "embeddings":
             raise busy("samples")
         else:
+            if path != "embeddings":
+                self.admission.admit(route)
             renamed = route.deployment.upstream_model if path != "embeddings" else None
             work = _POSTS[path](exchange, body | ({"model": renamed} if renamed else {}))
         await _while_connected(work, request.receive, responder)
@@ -131,5 +136,5 @@ def _failure(error: Exception) -> HttpError:
         return HttpError(502, "assessment_failed", message, {"x-should-retry": "false"})
     # Only the place is logged: the message may quote a prompt.
     place = traceback.extract_tb(error.__traceback__)[-1]
-    structlog.get_logger("guard").error("fault", type=type(error).__name__, place=f"{place.name}:{place.lineno}")
+    logger().error("fault", type=type(error).__name__, place=f"{place.name}:{place.lineno}")
     return HttpError(500, "internal_error", "The proxy failed on this request. Please report it, with the request id.")

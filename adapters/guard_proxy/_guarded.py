@@ -1,9 +1,10 @@
 """A guarded Chat Completion or Response, from the caller's body to its reply."""
 
 import re
-from contextlib import AbstractAsyncContextManager, nullcontext
+from collections.abc import Iterable
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, nullcontext
 from functools import partial
-from typing import Any
+from typing import Any, TypeAlias
 
 from guard import AsyncAssessment, Completion, Guard, Source
 from guard.engine.gate import AsyncStreamGate
@@ -16,9 +17,11 @@ from guard.wire.sample import BrokenReplyError, SampleReader
 from guard.wire.synthetic import scripted_reply
 from guard_proxy._errors import bad_request
 from guard_proxy._exchange import Exchange, as_http
+from guard_proxy._timeouts import IdleTimer
 from guard_proxy._upstream import Served
 
 _CONVERSATION = re.compile(r"[\w-]{1,200}", re.ASCII)
+_Gate: TypeAlias = AsyncStreamGate[sse.Event]
 
 
 async def guarded(api: Api, exchange: Exchange, body: Json) -> None:
@@ -68,25 +71,47 @@ class _ServedCall:
         exchange, reader = self._exchange, SampleReader(self._api)
         gate, decoder = AsyncStreamGate(EventFormat(self._api), self._assessment), sse.Decoder()
         received, unsent = bytearray(), list[sse.Event]()
-        async with exchange.timeouts.timing(adaptive=not last) as timer, self._opening() as served:
-            with reader:
-                async for piece in served.pieces:
-                    reader.feed(piece)
-                    if served.is_json or not self._body.get("stream"):
-                        received += piece
-                    else:
-                        unsent += [passed for event in decoder.feed(piece) for passed in gate.feed(event)]
-                    # Nothing goes out before the first token, so that a stream that never has one can be tried again.
-                    if unsent and gate.started and not self._assessment.holds:
-                        timer.disable_adapting()
-                        await self._responder.stream(_joined(unsent), served.headers)
-                        unsent = []
-                    timer.progress()
-            completion = reader.completion()
-        if received:
-            await self._reply(bytes(received), completion, served.headers)
-        else:
-            await self._conclude(gate, unsent, served.headers)
+        async with AsyncExitStack() as later:
+            async with exchange.timeouts.timing(adaptive=not last) as timer, self._opening() as served:
+                streams = self._body.get("stream") and not served.is_json
+                if streams:
+                    await later.enter_async_context(exchange.kept_alive(served.headers))
+                with reader:
+                    async for piece in served.pieces:
+                        reader.feed(piece)
+                        if streams:
+                            await self._pass_on(gate, decoder.feed(piece), unsent, served.headers, timer)
+                        else:
+                            received += piece
+                        timer.progress()
+                completion = reader.completion()
+            if received:
+                await self._reply(bytes(received), completion, served.headers)
+            else:
+                await self._conclude(gate, unsent, served.headers)
+
+    async def _pass_on(
+        self,
+        gate: _Gate,
+        events: Iterable[sse.Event],
+        unsent: list[sse.Event],
+        passed: dict[str, str],
+        timer: IdleTimer,
+    ) -> None:
+        async def flush() -> None:
+            # Nothing goes out before the first token that is shown, so that the call can be tried again until then.
+            if unsent and gate.started and (gate.has_shown or not self._assessment.holds):
+                timer.disable_adapting()
+                await self._responder.stream(_joined(unsent), passed)
+                unsent.clear()
+
+        for event in events:
+            unsent += gate.feed(event)
+            while gate.is_due:
+                await flush()
+                timer.pause()
+                unsent += await gate.follow()
+        await flush()
 
     def _opening(self) -> AbstractAsyncContextManager[Served]:
         if scripted := scripted_reply(self._api, self._body):
@@ -100,9 +125,7 @@ class _ServedCall:
         content = encoding.encode_like(content, body, self._api.apply(body, replies))
         await self._responder.whole(content, passed | headers.summary([reply.verdict for reply in replies]))
 
-    async def _conclude(
-        self, gate: AsyncStreamGate[sse.Event], unsent: list[sse.Event], passed: dict[str, str]
-    ) -> None:
+    async def _conclude(self, gate: _Gate, unsent: list[sse.Event], passed: dict[str, str]) -> None:
         unsent += gate.end()
         if gate.pending is None:
             raise BrokenReplyError

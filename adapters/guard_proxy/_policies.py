@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TypeAlias
 
-import structlog
-
 from guard import Check, Guard, GuardError, Judge, Policy, load_policy
+from guard.core.log import logger
 from guard_proxy._config import Deployment
 from guard_proxy._telemetry import Metrics
 
@@ -30,6 +29,10 @@ class LivePolicy:
         self.error: str | None = None
         self.open_to_anyone = False
         metrics.policy_broken.labels(deployment.name).set(0)
+
+    def backlog(self) -> float:
+        """In seconds, of a judge that others use too, such as a pool."""
+        return float(getattr(self.guard._assessor.judge, "backlog", float)())
 
     def refresh(self) -> None:
         """Take an edit up once two looks in a row agree, so that a file that is half written is never used."""
@@ -54,7 +57,7 @@ class LivePolicy:
         return None
 
     def _report(self, error: str | None) -> None:
-        self.error, name, log = error, self._deployment.name, structlog.get_logger("guard")
+        self.error, name, log = error, self._deployment.name, logger()
         self._metrics.policy_broken.labels(name).set(error is not None)
         if error:
             log.error(

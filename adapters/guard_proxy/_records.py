@@ -4,9 +4,8 @@ import json
 import os
 from pathlib import Path
 
-import structlog
-
 from guard import InputError
+from guard.core.log import logger
 from guard.wire.data import Json
 
 
@@ -25,7 +24,7 @@ class RecordLog:
         try:
             self._append(json.dumps({"id": name, **record, "correct": None}).encode() + b"\n")
         except OSError as error:
-            structlog.get_logger("guard").error("record_not_written", error=error.strerror)
+            logger().error("record_not_written", error=error.strerror)
 
     def _append(self, line: bytes) -> None:
         # It holds the users' prompts, so only its owner may read it.

@@ -1,6 +1,9 @@
 """The way back to the caller."""
 
-from collections.abc import Mapping
+import asyncio
+import time
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
 
 from starlette.types import Send
 
@@ -9,19 +12,50 @@ from guard_proxy._errors import HttpError
 
 
 class Responder:
-    """The status and headers go out with the first bytes. Until then, a call can still be tried again."""
+    """The status and headers go out with the first bytes. Until it has spoken, a call can still be tried again."""
 
     def __init__(self, send: Send, request_id: str) -> None:
         self.request_id = request_id
         self.status: int | None = None
         self.finished = False
-        self._send = send
+        self.has_spoken = False
+        """More has gone out than comments that keep the connection alive."""
+        self._send, self._lock, self._sent_at = send, asyncio.Lock(), time.monotonic()
 
     async def whole(self, content: bytes, headers: Mapping[str, str] = {}, status: int = 200) -> None:
         await self._start(status, {"content-type": "application/json", "content-length": str(len(content)), **headers})
         await self.end(content)
 
     async def stream(self, piece: bytes, headers: Mapping[str, str]) -> None:
+        self.has_spoken = True
+        await self._write(piece, headers)
+
+    @asynccontextmanager
+    async def kept_alive(self, every_s: float, headers: Mapping[str, str]) -> AsyncIterator[None]:
+        """A client takes a held stream for a dead one, so a comment breaks each silence of this length."""
+
+        async def beat() -> None:
+            while True:
+                await asyncio.sleep(self._sent_at + every_s - time.monotonic())
+                if self.finished:
+                    return
+                if time.monotonic() >= self._sent_at + every_s:
+                    await asyncio.shield(self._write(b": keep-alive\n\n", headers))
+
+        beating = asyncio.create_task(beat())
+        try:
+            yield
+        finally:
+            beating.cancel()
+
+    async def _write(self, piece: bytes, headers: Mapping[str, str]) -> None:
+        async with self._lock:
+            self._sent_at = time.monotonic()
+            await self._write_alone(piece, headers)
+
+    async def _write_alone(self, piece: bytes, headers: Mapping[str, str]) -> None:
+        if self.finished:
+            return
         if self.status is None:
             # The last tells nginx to pass each event on as it comes.
             own = {"content-type": "text/event-stream", "cache-control": "no-cache", "x-accel-buffering": "no"}
@@ -29,8 +63,9 @@ class Responder:
         await self._send({"type": "http.response.body", "body": piece, "more_body": True})
 
     async def end(self, piece: bytes = b"") -> None:
-        self.finished = True
-        await self._send({"type": "http.response.body", "body": piece})
+        async with self._lock:
+            self.finished = self.has_spoken = True
+            await self._send({"type": "http.response.body", "body": piece})
 
     async def fail(self, error: HttpError) -> None:
         if self.status is None:

@@ -1,13 +1,11 @@
 """What each route under /v1 does with a request."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, ValidationError
 
 from guard import Answer
-from guard.core.threads import in_thread
 from guard.wire import encoding, headers
 from guard.wire.apis import CHAT
 from guard.wire.data import Json, mapping, objects, string, without
@@ -22,7 +20,6 @@ class _ToAssess(BaseModel):
     question: str | None = None
     messages: list[dict[str, Any]] | None = None
     answer: Answer
-    # Judging them cannot be cancelled, so they are few.
     samples: Annotated[list[Answer], Field(max_length=32)] | None = None
     context: str | list[str] | None = None
 
@@ -40,16 +37,9 @@ async def assess(exchange: Exchange, body: Json) -> None:
     source = exchange.source(CHAT, {**without(body, *_ToAssess.model_fields, "stream"), "messages": messages})
     if given.samples is not None:
         model = source.model if body.get("model") else None
-        score = partial(
-            guard.score,
-            messages,
-            given.answer,
-            given.samples,
-            context=given.context,
-            tools=body.get("tools"),
-            model=model,
+        verdict = await guard.ascore(
+            messages, given.answer, given.samples, context=given.context, tools=body.get("tools"), model=model
         )
-        verdict = await in_thread(score)
     else:
         refuse_if_unassessable(guard, source)
         async with guard.abegin(messages, source, context=given.context, repair=False) as assessment:

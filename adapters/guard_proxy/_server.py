@@ -4,10 +4,10 @@ import signal
 import socket
 from collections.abc import Sequence
 
-import structlog
 import uvicorn
 
 from guard import Check, InputError, Judge
+from guard.core.log import logger
 from guard_proxy._app import create_app
 from guard_proxy._config import Config
 from guard_proxy._telemetry import configure_logging, configure_tracing
@@ -46,9 +46,7 @@ def serve(
         ) from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
-    structlog.get_logger("guard").info(
-        "listening", base_url=f"{address}/v1", page=address if config.playground else None
-    )
+    logger().info("listening", base_url=f"{address}/v1", page=address if config.playground else None)
     settings = uvicorn.Config(
         app,
         log_config=None,
@@ -62,4 +60,4 @@ def serve(
     for stop in (signal.SIGTERM, signal.SIGINT):
         signal.signal(stop, lambda *_: None)
     uvicorn.Server(settings).run([listener])
-    structlog.get_logger("guard").info("stopped")
+    logger().info("stopped")

@@ -26,6 +26,8 @@ class Metrics:
         self.seconds = Histogram("guard_request_seconds", "Whole requests.", ["route"], buckets=_SECONDS, registry=own)
         self.under_way = Gauge("guard_requests_in_flight", "Requests under way.", registry=own)
         self.samples_under_way = Gauge("guard_samples_in_flight", "Samples under way.", registry=own)
+        self.backlog = Gauge("guard_judge_backlog_seconds", "Work that waits for the judge.", registry=own)
+        self.refused = Counter("guard_overloaded", "Requests refused for the judge's backlog.", by, registry=own)
         self.retries = Counter("guard_upstream_retries", "Served calls that were tried again.", by, registry=own)
         self.policy_broken = Gauge("guard_policy_broken", "1 while an edit cannot be loaded.", by, registry=own)
         self._verdicts = Counter(

@@ -1,6 +1,7 @@
 """Telling a call that hangs from one that is slow, by the other calls for the same request, or to the same model."""
 
 import asyncio
+import math
 from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -30,12 +31,18 @@ class IdleTimer:
         self._since = asyncio.get_running_loop().time()
         self.adjust()
 
+    def pause(self) -> None:
+        """Until the next `progress`, the silence is ours."""
+        self._since = math.inf
+        self.adjust()
+
     def disable_adapting(self) -> None:
         self._adaptive = False
 
     def adjust(self) -> None:
         if not self._timeout.expired():
-            self._timeout.reschedule(self._since + self._timeouts.idle_limit(self._adaptive))
+            limit = self._since + self._timeouts.idle_limit(self._adaptive)
+            self._timeout.reschedule(limit if math.isfinite(limit) else None)
 
 
 class AdaptiveTimeouts:

@@ -31,6 +31,8 @@ class Evidence:
     panel: Sequence[Answer] = ()
     blank: Sequence[Answer] = ()
     """The model's answers with the request's images blanked."""
+    flowing: bool = False
+    """The answer is streamed by the sentence, so more of it may follow."""
     languages: Languages = field(default_factory=Languages)
     """The tags of the `answer`'s and the `user`'s."""
 

@@ -17,6 +17,11 @@ _ON_ERROR = {
     "abstain": "the guard abstains",
     "raise": "the guard raises AssessmentError",
 }
+_STREAMS = {
+    "hold": "Holds a stream until the verdict.",
+    "sentences": "Streams each sentence once its checks pass.",
+    "live": "Streams every token at once, and then adds a caveat or a retraction.",
+}
 
 
 def describe(policy: Policy) -> list[str]:
@@ -48,6 +53,8 @@ def describe(policy: Policy) -> list[str]:
         lines.append(f"Assesses {policy.assess_fraction:.0%} of requests, and forwards the rest unassessed.")
     if policy.mode == "observe":
         lines.append("Never changes a reply: the verdict only reports what the rules would do.")
+    if policy.mode == "enforce":
+        lines.append(_STREAMS[policy.stream])
     if policy.background:
         lines.append("Never delays a reply: the verdict goes only to on_verdict and the log.")
     lines += [f"  {number}. {_rule(rule, policy)}" for number, rule in enumerate(policy.rules, 1)]
@@ -72,6 +79,10 @@ def warnings(policy: Policy) -> list[str]:
                 f"{named.model} names no provider. For an OpenAI-compatible server, write openai/{named.model}."
             )
     found += _language_warnings(policy)
+    only_warns = all(rule.then == "forward" and not (rule.sentences or rule.repair) for rule in policy.rules)
+    holds_needlessly = policy.mode == "enforce" and policy.stream != "live" and policy.on_error == "forward"
+    if holds_needlessly and only_warns and any(rule.caveat for rule in policy.rules) and not policy.profile:
+        found.append("This policy can only add a caveat, so streams need not wait for it. Add 'stream: live'.")
     after_catch_all, covered = False, -1.0
     for number, rule in enumerate(policy.rules, 1):
         reaches_further = set(rule.when.kind or ()) - {"claim"} or "unassessed" in (rule.when.status or ())
@@ -122,6 +133,8 @@ def holes_in_the_guarantee(policy: Policy) -> list[str]:
     found = []
     if policy.on_error == "forward":
         found.append("on_error: forward lets unassessed answers past the certified threshold. Use on_error: abstain.")
+    if policy.stream == "live":
+        found.append("stream: live shows an answer before the certified threshold can withhold it.")
     if any(rule.repair for rule in policy.rules):
         found.append("Repaired answers are outside the guarantee. Each has `repaired` set, and a null `guarantee`.")
     if policy.assess_fraction < 1:

@@ -1,6 +1,8 @@
 """One structured event a verdict. As a library we configure no logging."""
 
 import logging
+from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -13,6 +15,7 @@ _FIELDS = {
     "would",
     "repaired",
     "kind",
+    "language",
     "confidence",
     "status",
     "calibrated",
@@ -25,7 +28,22 @@ _FIELDS = {
 }
 
 
-def logger() -> Any:
+class _Logger:
+    """A log that cannot be written, as on a full disk, must cost the app no answer."""
+
+    def __getattr__(self, level: str) -> Callable[..., None]:
+        def write(event: str, **fields: Any) -> None:
+            with suppress(OSError, ValueError):  # The second is a closed file's.
+                getattr(_structlog(), level)(event, **fields)
+
+        return write
+
+
+def logger() -> _Logger:
+    return _Logger()
+
+
+def _structlog() -> Any:
     if structlog.is_configured():
         return structlog.get_logger("guard")
     # Unconfigured, structlog prints every event on standard output, which belongs to the app.

@@ -49,20 +49,23 @@ class Assessor:
             is_portable=not prompt.continues_stored
             and ("messages" in source.params or not wants_structure(source.params)),
             structured=wants_structure(source.params),
+            has_one_choice=source.params.get("n") in (None, 1),
             skipped=source.skipped or (None if case.script else self._reason_to_skip(source)),
         )
 
-    def recorded(self, recording: Recording, as_live: bool) -> tuple[Case, Drawn]:
+    def recorded(self, recording: Recording, as_live: bool, seconds: float = SCORING_DEADLINE_S) -> tuple[Case, Drawn]:
         drawn, setup = recording.drawn(self.policy.sampling if as_live else None)
         if not recording.blank:  # Those that the policy would have drawn are missing.
             drawn = replace(drawn, blank=Drawn(asked=blank_count(self.policy.wanted_signals, recording.prompt)))
-        case = self._case(recording.prompt, recording.model, setup, SCORING_DEADLINE_S)
+        case = self._case(recording.prompt, recording.model, setup, seconds)
         can_probe = recording.model is not None and self._can_probe(recording.model)
         return replace(case, can_probe=can_probe, review=recording.review), drawn
 
     def replay(self, recording: Recording, as_live: bool) -> Verdict:
+        return self.replayed(*self.recorded(recording, as_live), recording, as_live)
+
+    def replayed(self, case: Case, drawn: Drawn, recording: Recording, as_live: bool) -> Verdict:
         """The loop's third driver: it answers each request for samples from a recording."""
-        case, drawn = self.recorded(recording, as_live)
         case.meter.start()
         loop = assess(case, recording.served)
         step = advance(loop, None)

@@ -8,6 +8,7 @@ from guard.checks.verifier.review import Review
 from guard.core.meter import Meter
 from guard.engine.rounds import rounds
 from guard.engine.script import Script
+from guard.engine.shown import Shown
 from guard.judges.metered import MeteredJudge
 from guard.language.locales.conversation import Languages
 from guard.language.prompt import Prompt
@@ -31,6 +32,7 @@ class Case:
     """Models can be asked; the samples are not recorded ones."""
     structured: bool = False
     """The caller will parse the reply, so no prose may be written into it."""
+    has_one_choice: bool = True
     skipped: str | None = None
     """Why the request is not assessed, if that is on purpose."""
     script: Script | None = None
@@ -44,8 +46,12 @@ class Case:
     """The model that gave the answer, if that is not the caller's."""
     review: Review | None = None
     """The verifier's, if a record holds it."""
+    shown: Shown | None = None
+    """What a stream has shown of the answer already."""
+    flowing: bool = False
+    """Each sentence is judged as if the answer were long, so that it need not be judged again when more follow."""
     languages: Languages = field(default_factory=Languages)
 
     @property
     def rounds(self) -> tuple[int, ...]:
-        return rounds(self.policy.sampling.max_samples, self.stops_early, self.prompt)
+        return rounds(self.policy.sampling, self.stops_early, self.prompt)

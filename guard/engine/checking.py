@@ -14,6 +14,7 @@ from guard.checks.samples.check import SamplesCheck, SamplesReport
 from guard.core.answer import Answer
 from guard.core.errors import ModelError, where_raised
 from guard.engine.case import Case
+from guard.judges.metered import OutOfTimeError
 from guard.language.outline import Outline
 from guard.models.usable import Usable
 from guard.scoring.reports import Reports
@@ -28,6 +29,8 @@ class Checked:
     """Why the judge failed. Of the built-in checks, only doubts that needed no judge, or came before, count."""
     unjudged: str | None = None
     """Why these are the reports of an earlier round."""
+    out_of_time: bool = False
+    """They rest on what needed no judge, and on what it had read by the deadline."""
 
     @property
     def took_other_steps(self) -> bool:
@@ -35,7 +38,7 @@ class Checked:
 
     @property
     def failed(self) -> bool:
-        return bool(self.error or self.unjudged)
+        return bool(self.error or self.unjudged or self.out_of_time)
 
 
 class Checking:
@@ -44,7 +47,14 @@ class Checking:
     def __init__(self, case: Case, answer: Answer, outline: Outline, clusters: bool = True) -> None:
         wanted = bool(case.policy.sampling.max_samples)
         self.evidence = Evidence(
-            case.prompt, answer, outline.form, case.judge, case.meter.deadline, wanted, languages=case.languages
+            case.prompt,
+            answer,
+            outline.form,
+            case.judge,
+            case.meter.deadline,
+            wanted,
+            flowing=case.flowing,
+            languages=case.languages,
         )
         self._outline, self._checks = outline, case.checks
         self._samples = SamplesCheck(case.scorer.requested, clusters)
@@ -73,10 +83,12 @@ class Checking:
         )
         try:
             self._documents = self._documents or documents(claims, self.evidence)
-            own, theirs = self._samples(claims, sampled), panel(claims, sampled) if claims else SamplesReport()
+            if self._documents.error and not isinstance(self._documents.error, OutOfTimeError):
+                raise self._documents.error
+            own, theirs, late = self._sampled(sampled)
         except Exception as error:
             if self._earlier:  # What fewer samples showed still holds.
-                cause = str(error).rstrip(".") if isinstance(error, ModelError) else where_raised(error)
+                cause = _as_a_clause(error) if isinstance(error, ModelError) else where_raised(error)
                 return replace(self._earlier, unjudged=f"later samples could not be judged ({cause})")
             if not isinstance(error, ModelError):
                 raise
@@ -89,4 +101,18 @@ class Checking:
             panel=theirs,
         )
         self._earlier = Checked(reports, found) if own.count else None
-        return Checked(reports, found)
+        return Checked(reports, found, out_of_time=late or self._documents.error is not None)
+
+    def _sampled(self, evidence: Evidence) -> tuple[SamplesReport, SamplesReport, bool]:
+        """The samples' report and the panel's, and whether the time ran out, so that wording alone read some."""
+        claims = self._outline.claims
+        try:
+            return self._samples(claims, evidence), panel(claims, evidence) if claims else SamplesReport(), False
+        except OutOfTimeError:
+            if self._earlier:
+                raise
+            return *self._sampled(replace(evidence, judge=evidence.judge.without_waiting()))[:2], True
+
+
+def _as_a_clause(error: ModelError) -> str:
+    return str(error).partition(". ")[0].rstrip(".") if isinstance(error, OutOfTimeError) else str(error).rstrip(".")

@@ -12,7 +12,8 @@ from guard.core.meter import Meter
 from guard.core.threads import in_thread
 from guard.core.verdict import Reply, Verdict
 from guard.engine.case import Case
-from guard.engine.loop import advance, assess
+from guard.engine.flow import Flow, Following
+from guard.engine.loop import Loop, advance, assess
 from guard.engine.recorded import record_of
 from guard.engine.rounds import may_be_unsampled
 from guard.engine.sampler import TaskSampler, ThreadSampler
@@ -38,6 +39,7 @@ class _Assessing:
         self._later: list[Completion] = []
         self._meter: Meter = case.meter
         self._closed = False
+        self._flow: Flow | None = None
 
     @property
     def holds(self) -> bool:
@@ -51,6 +53,14 @@ class _Assessing:
         may_need_none = invites_no_claim(case.prompt) or may_be_unsampled(case.prompt, case.policy)
         if not (case.skipped or case.script or self._endpoint.recently_limited or may_need_none):
             self._sampler.request(Draw(case.rounds[0]))
+
+    def flow(self) -> Flow:
+        """For the stream gate: begin to follow the answer. `finish` then goes on from what has been shown."""
+        self._flow = Flow(self._case)
+        return self._flow
+
+    def _loop(self, served: Completion) -> Loop:
+        return assess(self._flow.concluding() if self._flow else self._case, served.answers[0], served.id)
 
     def _enter(self) -> None:
         if self._case.policy.sampling.start == "together":
@@ -102,6 +112,12 @@ class Assessment(_Assessing):
         served = Completion((answer,), response_id)
         return self._deferred(served, wait) or self._drive(served)
 
+    def follow(self, following: Following) -> str:
+        step = advance(following, None)
+        while not isinstance(step, str):
+            step = advance(following, self._sampler.peek(step))
+        return step
+
     def close(self, error: BaseException | None = None) -> None:
         """Pass the error of the caller's own call, if it failed: after a 429, samples give way."""
         self._note(error)
@@ -122,7 +138,7 @@ class Assessment(_Assessing):
             self._meter.cancel()
 
     def _drive(self, served: Completion) -> Reply:
-        loop, samples = assess(self._case, served.answers[0], served.id), None
+        loop, samples = self._loop(served), None
         step = advance(loop, None)
         while not isinstance(step, Reply):
             drawn = self._sampler.collect(step)
@@ -151,6 +167,12 @@ class AsyncAssessment(_Assessing):
         served = Completion((answer,), response_id)
         return self._deferred(served, wait) or await self._drive(served)
 
+    async def follow(self, following: Following) -> str:
+        step = await in_thread(advance, following, None)
+        while not isinstance(step, str):
+            step = await in_thread(advance, following, await self._sampler.peek(step))
+        return step
+
     async def aclose(self, error: BaseException | None = None) -> None:
         self._note(error)
         if self._closed:
@@ -172,7 +194,7 @@ class AsyncAssessment(_Assessing):
             await self._sampler.cancel()
 
     async def _drive(self, served: Completion) -> Reply:
-        loop, samples = assess(self._case, served.answers[0], served.id), None
+        loop, samples = self._loop(served), None
         step = await in_thread(advance, loop, None)
         while not isinstance(step, Reply):
             drawn = await self._sampler.collect(step)

@@ -53,7 +53,7 @@ def after_a_fault(error: Exception) -> Findings:
 
 
 def _examine(case: Case, served: Answer, response_id: str | None, known: Underspecification | None) -> _Examining:
-    policy, vague, read = case.policy, known.vague if known else _vagueness(case), read_claims(served, case.prompt)
+    policy, vague, read = case.policy, known.vague if known else vagueness_of(case), read_claims(served, case.prompt)
     if isinstance(read, Findings):
         request = known or Underspecification(vague)
         return Examined(with_question(read, request, case.languages.user), request)
@@ -90,7 +90,7 @@ def _samples_are_suspect(vague: Vagueness, findings: Findings, checked: Checked,
     return scatter_is_suspect(vague, findings) or samples_ask_back(vague, checked.found.samples, case.prompt)
 
 
-def _vagueness(case: Case) -> Vagueness:
+def vagueness_of(case: Case) -> Vagueness:
     ours = {text for rule in case.policy.rules if rule.then == "clarify" for text in in_every_language(rule.message)}
     if case.prompt.continues_stored or case.prompt.last_reply in ours:
         return Vagueness(0.0)

@@ -11,6 +11,7 @@ from guard.engine.case import Case
 from guard.engine.checking import Checked
 from guard.engine.languages import unread_in_its_language
 from guard.engine.reasons import as_sentence, reason_for
+from guard.judges.metered import OUT_OF_TIME
 from guard.scoring.claims import fields_of, spans_of
 from guard.scoring.custom import after_custom_checks
 from guard.scoring.estimate import Estimate, shipped_estimate
@@ -18,6 +19,8 @@ from guard.scoring.steps import OVERRULING, at_most, doubtful_claim
 
 # Below every preset's threshold: the model was just seen not to know.
 _IF_READINGS_SCATTER = 0.25
+# The sentences that were judged cannot vouch for those that were not.
+_IF_PARTLY_UNREAD = 0.5
 
 
 def findings_of(
@@ -37,6 +40,8 @@ def findings_of(
     # A sample that takes another step is against the answer in a way that no claim of it shows.
     may_raise = scorer.profile is None and not reports.choice.other and not reports.agent.invented
     estimate = after_custom_checks(built_in, reports, may_raise)
+    if reports.documents.error and estimate.confidence is not None:
+        estimate = estimate.overruled("out_of_time", partial(at_most, limit=_IF_PARTLY_UNREAD))
     if request.outcome == "scatter":
         estimate = estimate.overruled("readings_scatter", partial(at_most, limit=_IF_READINGS_SCATTER))
 
@@ -82,6 +87,7 @@ def _gaps(checked: Checked) -> list[str]:
     rest = [f"the answer was not checked from character {unread:,} on"] if unread and by_claim else []
     custom = [gap for report in reports.custom.values() for gap in report.gaps]
     later = [checked.unjudged] if checked.unjudged else []
+    later += ["the judge ran out of time under its load, so some was read by its wording alone"] * checked.out_of_time
     return [
         *checked.found.gaps,
         *later,
@@ -99,6 +105,8 @@ def _error(checked: Checked) -> str | None:
     reports = checked.reports
     if checked.error:
         return checked.error
+    if checked.out_of_time:
+        return OUT_OF_TIME
     # Samples that take another step are evidence of that, or else differ harmlessly.
     lost = reports.samples_wanted and not reports.samples.count and not checked.took_other_steps
     if lost or (checked.found.gaps and not reports.count):

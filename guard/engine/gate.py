@@ -10,6 +10,7 @@ from typing import Generic, Protocol, TypeVar
 
 from guard.core.answer import Answer, Completion
 from guard.core.verdict import Reply
+from guard.engine.flow import Flow, Following
 
 Chunk = TypeVar("Chunk")
 
@@ -25,6 +26,10 @@ class Carries(Flag):
     """The end of the whole reply."""
     ERROR = auto()
     KEEP_ALIVE = auto()
+    WHOLE = auto()
+    """Something that is judged whole, such as a tool call. Nothing after it goes out before the verdict."""
+    THOUGHT = auto()
+    """Reasoning alone, which `stream: live` may pass on as it is."""
 
 
 class StreamFormat(Protocol[Chunk]):
@@ -44,6 +49,17 @@ class StreamFormat(Protocol[Chunk]):
     def redact(self, chunks: Sequence[Chunk]) -> list[Chunk]:
         """What may go out of chunks that will never be judged: errors and usage, and none of the model's words."""
 
+    def text(self, chunk: Chunk) -> str:
+        """What it adds to the answer's text."""
+
+    def say(self, served: Sequence[Chunk], sent: Sequence[Chunk], text: str) -> list[Chunk]:
+        """Some text that goes out before the verdict, and nothing else of the model's."""
+
+    def conclude(
+        self, served: Sequence[Chunk], held: Sequence[Chunk], sent: Sequence[Chunk], added: str, reply: Reply
+    ) -> list[Chunk]:
+        """What follows such text: the `added` rest of the reply's, and all that the held chunks have beside theirs."""
+
 
 class _Assessing(Protocol):
     @property
@@ -51,9 +67,13 @@ class _Assessing(Protocol):
 
     def first_token(self) -> None: ...
 
+    def flow(self) -> Flow: ...
+
 
 class _Assessment(_Assessing, Protocol):
     def finish(self, answer: Answer, response_id: str | None, /) -> Reply: ...
+
+    def follow(self, following: Following, /) -> str: ...
 
     def close(self, error: BaseException | None = None) -> None: ...
 
@@ -61,11 +81,16 @@ class _Assessment(_Assessing, Protocol):
 class _AsyncAssessment(_Assessing, Protocol):
     async def finish(self, answer: Answer, response_id: str | None, /) -> Reply: ...
 
+    async def follow(self, following: Following, /) -> str: ...
+
     async def aclose(self, error: BaseException | None = None) -> None: ...
 
 
 class _Gate(Generic[Chunk]):
-    """`feed`, `end` and `abort` return the chunks that may go out now. Whenever `pending` is set, call `judge`."""
+    """`feed`, `end` and `abort` return the chunks that may go out now.
+
+    Whenever `is_due`, call `follow`, and whenever `pending` is set, call `judge`.
+    """
 
     def __init__(self, stream_format: StreamFormat[Chunk], assessment: _Assessing) -> None:
         self.started = False
@@ -77,6 +102,9 @@ class _Gate(Generic[Chunk]):
         self._assessing = assessment
         self._holds = False
         self._ended = False
+        self._flow: Flow | None = None
+        self._text = ""
+        self._served: list[Chunk] = []
         self._sent: list[Chunk] = []
         self._held: list[Chunk] = []
         self._late: list[Chunk] = []
@@ -85,6 +113,16 @@ class _Gate(Generic[Chunk]):
     def settled(self) -> bool:
         """The stream has been judged, or has failed, so its samples are of no more use."""
         return self._ended and self.pending is None
+
+    @property
+    def is_due(self) -> bool:
+        """A sentence has ended, which can be judged now."""
+        return bool(self._flow and self._text and not self._ended and self._flow.is_due(self._text))
+
+    @property
+    def has_shown(self) -> bool:
+        """Some of a stream that may be changed has gone out."""
+        return self._holds and bool(self._sent)
 
     def feed(self, chunk: Chunk) -> list[Chunk]:
         if self.pending:
@@ -95,9 +133,11 @@ class _Gate(Generic[Chunk]):
             return [chunk]
         if self._ended:
             return self._after_the_end(chunk, carries)
-        if not (self._sent or self._held):
+        if not self._served:
             # Not sooner: behind a router, the assessment begins only when a chunk says which model answers.
             self._holds = self._assessing.holds
+            self._flow = self._assessing.flow() if self._holds else None
+        self._served.append(chunk)
         if Carries.TOKEN in carries and not self.started:
             self.started = True
             self._assessing.first_token()
@@ -111,7 +151,7 @@ class _Gate(Generic[Chunk]):
         if self._ended:
             return []
         self._ended = True
-        served = self._format.read([*self._sent, *self._held])
+        served = self._format.read(self._served)
         if not served.answers:
             return self._unjudged()
         self.pending = served
@@ -126,8 +166,7 @@ class _Gate(Generic[Chunk]):
 
     def _admit(self, chunk: Chunk, carries: Carries) -> list[Chunk]:
         if self._holds:
-            self._held.append(chunk)
-            return []
+            return self._hold(chunk, carries)
         # A stream that is not held keeps back only what may be its tail, since the verdict goes there.
         passed = self._take_held() if Carries.TOKEN in carries else []
         in_tail = self._held or carries & (Carries.FINISH | Carries.END | Carries.ERROR)
@@ -135,9 +174,30 @@ class _Gate(Generic[Chunk]):
         self._sent += passed
         return passed
 
+    def _hold(self, chunk: Chunk, carries: Carries) -> list[Chunk]:
+        flow = self._flow
+        if flow and flow.is_live and Carries.THOUGHT in carries and not self._text:
+            self._sent.append(chunk)
+            return [chunk]
+        self._held.append(chunk)
+        if flow and Carries.WHOLE in carries:
+            flow.stop()
+        self._text += self._format.text(chunk)
+        return self._said(flow.at_once(self._text)) if flow else []
+
+    def _said(self, text: str) -> list[Chunk]:
+        chunks = self._format.say(self._served, self._sent, text) if text else []
+        self._sent += chunks
+        return chunks
+
     def _release(self, replies: Sequence[Reply]) -> list[Chunk]:
-        held = self._take_held()
-        played = self._format.replay(held, replies) if self._holds else self._format.annotate(self._sent, held, replies)
+        held, shown = self._take_held(), self._flow.shown.text if self._flow else ""
+        if shown:
+            played = self._format.conclude(self._served, held, self._sent, replies[0].text[len(shown) :], replies[0])
+        elif self._holds:
+            played = self._format.replay(held, replies)
+        else:
+            played = self._format.annotate(self._sent, held, replies)
         late, self._late = self._late, []
         self.pending, self.replies = None, replies
         return played + [passed for chunk in late for passed in self.feed(chunk)]
@@ -161,6 +221,12 @@ class StreamGate(_Gate[Chunk]):
         super().__init__(stream_format, assessment)
         self._assessment = assessment
 
+    def follow(self) -> list[Chunk]:
+        """Judge the sentences that have ended, and return the chunks of any that may go out."""
+        if not (self._flow and self.is_due):
+            return []
+        return self._said(self._assessment.follow(self._flow.follow(self._text)))
+
     def judge(self) -> list[Chunk]:
         """Wait for the verdicts on `pending`, and return the chunks that they release."""
         if not (served := self.pending):
@@ -173,6 +239,8 @@ class StreamGate(_Gate[Chunk]):
             with closing(chunks):
                 for chunk in chunks:
                     yield from self._step(self.feed(chunk))
+                    while passed := self.follow():
+                        yield from passed
             yield from self._step(self.end())
         except Exception as error:
             self._assessment.close(error)
@@ -195,6 +263,11 @@ class AsyncStreamGate(_Gate[Chunk]):
         super().__init__(stream_format, assessment)
         self._assessment = assessment
 
+    async def follow(self) -> list[Chunk]:
+        if not (self._flow and self.is_due):
+            return []
+        return self._said(await self._assessment.follow(self._flow.follow(self._text)))
+
     async def judge(self) -> list[Chunk]:
         if not (served := self.pending):
             return []
@@ -206,6 +279,9 @@ class AsyncStreamGate(_Gate[Chunk]):
                 async for chunk in chunks:
                     for passed in await self._step(self.feed(chunk)):
                         yield passed
+                    while cleared := await self.follow():
+                        for passed in cleared:
+                            yield passed
             for passed in await self._step(self.end()):
                 yield passed
         except Exception as error:

@@ -2,7 +2,7 @@
 
 from collections.abc import Generator
 from dataclasses import replace
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from guard.core.answer import Answer
 from guard.core.findings import Findings
@@ -18,15 +18,17 @@ from guard.policy.decision import Decision, decide
 from guard.policy.schema import Rule
 
 Loop: TypeAlias = Generator[Wanted, Drawn, Reply]
+_Wanted = TypeVar("_Wanted")
+_Result = TypeVar("_Result")
 
 
-def advance(loop: Loop, drawn: Drawn | None) -> Wanted | Reply:
+def advance(loop: Generator[_Wanted, Drawn, _Result], drawn: Drawn | None) -> _Wanted | _Result:
     """Run the loop to its next request, or to its end."""
     try:
         return next(loop) if drawn is None else loop.send(drawn)
     except StopIteration as end:
-        reply: Reply = end.value
-        return reply
+        result: _Result = end.value
+        return result
 
 
 def assess(case: Case, served: Answer, response_id: str | None = None) -> Loop:
@@ -45,6 +47,7 @@ def _assess(case: Case, served: Answer, response_id: str | None) -> Loop:
         return reply_for(case, served, *case.script.outcome(case.policy))
     examined = yield from examine(case, served, response_id)
     findings = replace(examined.findings, tools=tuple(call.name for call in served.tool_calls))
+    findings = case.shown.over(findings) if case.shown else findings
     decision = decide(case.policy, findings, case.scorer.floor)
     for how in repairs_for(case, served, decision):
         outcome = yield from repaired(how, case, served, examined, decision)

@@ -3,10 +3,13 @@
 import asyncio
 import contextvars
 import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from guard.core.answer import Completion
 from guard.core.meter import Meter
+from guard.models.drafts import Draft, current_draft
 from guard.models.draws import Drawn
 from guard.models.endpoints import endpoint_of
 from guard.models.faults import describe
@@ -21,6 +24,9 @@ class _Pool:
     """The bookkeeping of both pools. Each choice of one request reads the same samples from it."""
 
     def __init__(self, source: Source[Any], sampling: Sampling, meter: Meter) -> None:
+        self.keeps_drafts = False
+        self._drafts: list[Draft] = []
+        self._progress = 0
         self._source = source
         self._sampling = sampling
         self._meter = meter
@@ -38,8 +44,34 @@ class _Pool:
         for size in [count] if together else [1] * count:
             self._launch(size)
 
+    def so_far(self) -> Drawn:
+        """The samples that have ended, and the whole sentences of the others."""
+        # In this order, a sample that ends meanwhile may be missed, and cannot count twice.
+        ended, whole, drafts = not self._pending(), tuple(self._completions), list(self._drafts)
+        progress = self._progress + sum(draft.progress for draft in drafts)
+        completions = (*whole, *(draft.so_far() for draft in drafts))
+        return Drawn(completions, self._asked, tuple(self._failures), final=ended, progress=progress)
+
+    def has_news(self, after: int | None) -> bool:
+        progress = self._progress + sum(draft.progress for draft in list(self._drafts))
+        return after is None or progress > after or not self._pending()
+
+    def _pending(self) -> Sequence[object]:
+        raise NotImplementedError
+
     def _launch(self, size: int) -> None:
         raise NotImplementedError
+
+    @contextmanager
+    def _drafting(self) -> Iterator[None]:
+        draft = Draft()
+        current_draft.set(draft if self.keeps_drafts else None)
+        self._drafts.append(draft)
+        try:
+            yield
+        finally:
+            self._progress += draft.progress + 1
+            self._drafts.remove(draft)
 
     def _attempts(self, size: int) -> Attempts:
         params = independent(self._source.params, self._sampling.temperature) | ({"n": size} if size > 1 else {})
@@ -70,7 +102,10 @@ class ThreadPool(_Pool):
         self.request(total)
         for thread in self._threads:  # Grows while we wait, when a short reply is topped up.
             thread.join(max(0.0, self._deadline.remaining() - spare))
-        return self._drawn(late=any(thread.is_alive() for thread in self._threads))
+        return self._drawn(late=bool(self._pending()))
+
+    def _pending(self) -> list[threading.Thread]:
+        return [thread for thread in self._threads if thread.is_alive()]
 
     def _launch(self, size: int) -> None:
         context = contextvars.copy_context()
@@ -80,7 +115,9 @@ class ThreadPool(_Pool):
 
     def _draw(self, size: int) -> None:
         try:
-            self._received(self._attempts(size).run(self._source), size)
+            with self._drafting():
+                completion = self._attempts(size).run(self._source)
+            self._received(completion, size)
         except Exception as error:
             self._failures.append(describe(error))
 
@@ -110,6 +147,8 @@ class TaskPool(_Pool):
 
     async def _draw(self, size: int) -> None:
         try:
-            self._received(await self._attempts(size).arun(self._source), size)
+            with self._drafting():
+                completion = await self._attempts(size).arun(self._source)
+            self._received(completion, size)
         except Exception as error:
             self._failures.append(describe(error))

@@ -45,6 +45,7 @@ class Recording:
             temperature=self.temperature,
             max_samples=own.asked,
             early_stop=bool(live and live.early_stop),
+            max_rounds=live.max_rounds if live else None,
             panel=tuple(self.panel),
             panel_samples=max((drawn.asked for drawn in theirs), default=None),
         )

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from guard.checks.documents.library import Library, as_premise
+from guard.checks.documents.library import as_premise, library_of
 from guard.core.answer import Answer
 from guard.core.findings import Findings
 from guard.language.fields import calls_of, value_claims
@@ -25,7 +25,7 @@ _MOST_CLAIMS, _PASSAGE_WORDS = 12, 90
 
 def turns_for_rewrite(served: Answer, findings: Findings, prompt: Prompt) -> Conversation:
     failed: list[dict[str, Any]] = [{"claim": text} for text in _failed(served, findings)[:_MOST_CLAIMS]]
-    library = Library(prompt.sources)
+    library = library_of(prompt)
     for own in failed if prompt.sources.documents else ():
         own["passages"] = as_premise(library.passages_for(Statement(own["claim"]), frozenset(), _PASSAGE_WORDS))
     told = " ".join([_OPENING, _BY_DOCUMENTS if prompt.sources.documents else _BY_KNOWLEDGE, _CLOSING])

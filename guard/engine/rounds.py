@@ -8,9 +8,9 @@ from guard.language.locales.current import ENGLISH
 from guard.language.locales.lexicon import compiled
 from guard.language.prompt import Prompt
 from guard.policy.conditions import matches
-from guard.policy.schema import Policy
+from guard.policy.schema import Policy, Sampling
 
-# Chosen on the fitting half of the recordings, as what keeps most decisions of all ten samples for under four.
+# Chosen on the fitting half of the recordings, as what keeps most decisions of all ten samples for the fewest.
 _ROUNDS = (2, 4, 7, 10, 20, 50)
 # Models guess numbers, and what an image shows, more often than names. Two that agree would seldom settle it.
 _ROUNDS_FOR_A_GUESS = (3, 7, 10, 20, 50)
@@ -19,11 +19,12 @@ _WANTS_FIGURE = compiled("wants_figure", "{}", ENGLISH)
 _SUM = re.compile(r"\d ?(?:[+*/x×÷]|plus|minus|times|divided by) ?\d")
 
 
-def rounds(max_samples: int, early_stop: bool, prompt: Prompt) -> tuple[int, ...]:
+def rounds(sampling: Sampling, early_stop: bool, prompt: Prompt) -> tuple[int, ...]:
     """The count of samples after each round. A round costs one more wait for the provider, so there are few."""
     guessed = _WANTS_FIGURE.search(prompt.question) or _SUM.search(prompt.question) or prompt.shows_image
     counts = _ROUNDS_FOR_A_GUESS if guessed else _ROUNDS
-    return (*(count for count in counts if early_stop and count < max_samples - 1), max_samples)
+    before_the_last = [count for count in counts if early_stop and count < sampling.max_samples - 1]
+    return (*before_the_last[: sampling.max_rounds - 1], sampling.max_samples)
 
 
 def is_unsampled(served: Answer, policy: Policy) -> bool:

@@ -1,6 +1,8 @@
 """All that is drawn for one request: samples, the panel's answers, repairs, and the guard's own questions."""
 
-from collections.abc import Callable, Mapping
+import asyncio
+import time
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any, Generic, TypeVar
 
@@ -9,7 +11,7 @@ from guard.engine.pools import TaskPool, ThreadPool
 from guard.language.prompt import Prompt
 from guard.models.blank import blank_count, blank_params
 from guard.models.chat import ChatModel, chat_model, source_of
-from guard.models.draws import Again, Ask, Draw, Drawn, Wanted
+from guard.models.draws import Again, Ask, Draw, Drawn, Peek, Wanted
 from guard.models.panel import panel_params
 from guard.models.params import continued
 from guard.models.questions import source_for
@@ -18,6 +20,7 @@ from guard.policy.schema import Panelist, Policy, Sampling
 
 _Pool = TypeVar("_Pool", ThreadPool, TaskPool)
 _KEPT_FOR_LATER = 0.4
+_LOOK_EVERY_S = 0.02
 
 
 class _Sampler(Generic[_Pool]):
@@ -27,6 +30,7 @@ class _Sampler(Generic[_Pool]):
         self._source, self._policy, self._meter = source, policy, meter
         self._pools: list[_Pool] = []
         self._own: _Pool = self._open(source)
+        self._own.keeps_drafts = policy.stream == "sentences" and policy.mode == "enforce"
         self._panel: list[_Pool] = [
             self._open(self._other(panelist.model, panel_params(panelist, source, prompt.messages)))
             for panelist in policy.sampling.panel
@@ -49,6 +53,13 @@ class _Sampler(Generic[_Pool]):
         for pool, count in wanted:
             pool.request(count)
         return wanted
+
+    def _waits(self, peek: Peek) -> Iterator[float]:
+        """Pauses, until there is more to see. The deadline's clock has not started, so the time is kept here."""
+        self._own.request(peek.total)
+        give_up = time.monotonic() + self._meter.sampling_deadline.remaining()
+        while not (self._own.has_news(peek.after) or self._meter.deadline.over or time.monotonic() > give_up):
+            yield _LOOK_EVERY_S
 
     def _spare(self, asked: Wanted) -> float:
         """The seconds that a slow sample must leave for a verifier or a repair. A repair's own samples leave none."""
@@ -112,6 +123,11 @@ class ThreadSampler(_Sampler[ThreadPool]):
     def collect(self, asked: Wanted) -> Drawn:
         return self._together(asked, [pool.collect(count, self._spare(asked)) for pool, count in self.request(asked)])
 
+    def peek(self, peek: Peek) -> Drawn:
+        for pause in self._waits(peek):
+            time.sleep(pause)
+        return self._own.so_far()
+
     def _send(self, chat: ChatModel) -> Any:
         return chat.complete
 
@@ -131,6 +147,11 @@ class TaskSampler(_Sampler[TaskPool]):
         return self._together(
             asked, [await pool.collect(count, self._spare(asked)) for pool, count in self.request(asked)]
         )
+
+    async def peek(self, peek: Peek) -> Drawn:
+        for pause in self._waits(peek):
+            await asyncio.sleep(pause)
+        return self._own.so_far()
 
     async def cancel(self) -> None:
         for pool in self._pools:

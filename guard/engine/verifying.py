@@ -41,7 +41,7 @@ class Verifying:
 
     def after(self, checked: Checked) -> Generator[Ask, Drawn, Checked]:
         verifier = self._case.policy.verifier
-        if verifier is None or checked.error:
+        if verifier is None or checked.error or checked.out_of_time:
             return checked
         if not self._asked and (claims := open_claims(checked.reports, self._evidence, verifier)):
             self._asked = claims

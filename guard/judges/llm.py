@@ -27,7 +27,7 @@ _RETRIES = 2
 
 
 class LlmJudge:
-    reads_documents = True
+    reads_documents = runs_in_parallel = True
 
     def __init__(self, name: str, api_base: str | None) -> None:
         self.name = name

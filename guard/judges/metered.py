@@ -1,14 +1,24 @@
 """A judge at work for one request."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext, suppress
+from itertools import chain
 from typing import Any
 
 from guard.core.errors import GuardError, ModelError, where_raised
 from guard.core.meter import Meter
+from guard.judges.load import current_load
 from guard.judges.protocol import Entailment, Judge, Pair, name_of
 
-OUT_OF_TIME = "The judge ran out of time. Raise sampling.deadline_s."
+OUT_OF_TIME = "The judge ran out of time under its load. Send fewer requests, or raise sampling.deadline_s."
+# Between answers, a pair that nobody read is no agreement, and as likely a dispute as not.
+_UNREAD = Entailment(0.0, 0.5)
+
+
+class OutOfTimeError(ModelError):
+    def __init__(self, judged: Mapping[Pair, Entailment] | None = None) -> None:
+        super().__init__(OUT_OF_TIME)
+        self.judged = judged or {}
 
 
 class MeteredJudge:
@@ -18,18 +28,38 @@ class MeteredJudge:
         self._judge, self._meter = judge, meter
         self._known: dict[Pair, Entailment] = {}
         self._loaded = False
+        self._others: dict[str, MeteredJudge] = {}
 
     def __call__(self, pairs: Sequence[Pair]) -> list[Entailment]:
         if new := list(dict.fromkeys(pair for pair in pairs if pair not in self._known)):
             self.load()
-            if self._meter.deadline.over:
-                raise ModelError(OUT_OF_TIME)
-            with self._failing_plainly():
-                results = [Entailment(*map(float, result)) for result in self._judge(new, self._meter)]
+            results = self._judged(new)
             if len(results) != len(new) or not all(0 <= chance <= 1 for result in results for chance in result):
                 raise ModelError(f"The judge {name_of(self._judge)!r} must give two probabilities for each pair.")
             self._known.update(zip(new, results, strict=True))
         return [self._known[pair] for pair in pairs]
+
+    def known(self, pair: Pair) -> Entailment | None:
+        return self._known.get(pair)
+
+    def without_waiting(self) -> "MeteredJudge":
+        """For when the time is up: it gives what it has judged, and asks nothing more."""
+        spent = MeteredJudge(lambda pairs, meter: [self._known.get(pair, _UNREAD) for pair in pairs], Meter(1))
+        spent.likeness = self.likeness  # type: ignore[method-assign]
+        return spent
+
+    def _judged(self, pairs: Sequence[Pair]) -> list[Entailment]:
+        if self._meter.deadline.over:
+            raise OutOfTimeError
+        load = None if getattr(self._judge, "runs_in_parallel", False) else current_load.get()
+        try:
+            with load.judging(sum(map(len, chain(*pairs)))) if load else nullcontext(), self._failing_plainly():
+                return [Entailment(*map(float, result)) for result in self._judge(pairs, self._meter)]
+        except ModelError as error:
+            self._known.update(getattr(error, "judged", {}))
+            if self._meter.deadline.over or str(error) == OUT_OF_TIME:
+                raise OutOfTimeError from error
+            raise
 
     def likeness(self, first: str, second: str) -> float:
         """1 if the judge has no way to tell."""
@@ -55,17 +85,17 @@ class MeteredJudge:
 
     def for_documents(self) -> "MeteredJudge":
         """The judge of claims against documents, which may be this one. Finding out may load a model."""
-        if not hasattr(self._judge, "for_documents"):
-            return self
-        with self._meter.paused(), self._failing_plainly():
-            return MeteredJudge(self._judge.for_documents(), self._meter)
+        return self._other("for_documents")
 
     def for_other_languages(self) -> "MeteredJudge":
         """The judge of texts that are not all English, which may be this one."""
-        if not hasattr(self._judge, "for_other_languages"):
-            return self
-        with self._failing_plainly():
-            return MeteredJudge(self._judge.for_other_languages(), self._meter)
+        return self._other("for_other_languages")
+
+    def _other(self, job: str) -> "MeteredJudge":
+        if hasattr(self._judge, job) and job not in self._others:
+            with self._meter.paused(), self._failing_plainly():
+                self._others[job] = MeteredJudge(getattr(self._judge, job)(), self._meter)
+        return self._others.get(job, self)
 
     def embeddings(self, texts: Sequence[str], encoder: str | None = None) -> Any:
         """Unit vectors, as rows. None if the judge has none, or has them from another `encoder`."""

@@ -7,9 +7,8 @@ from typing import TypeAlias
 
 from cachetools import LRUCache
 
-from guard.core.errors import ModelError
 from guard.core.meter import Deadline
-from guard.judges.metered import OUT_OF_TIME
+from guard.judges.metered import OutOfTimeError
 from guard.judges.protocol import Entailment, Pair
 
 RunBatch: TypeAlias = Callable[[Iterator[tuple[bytes, Pair]]], dict[bytes, Entailment]]
@@ -22,6 +21,7 @@ _CACHED_PAIRS = 20_000
 class _Job:
     """One request's pairs."""
 
+    pairs: dict[bytes, Pair]
     waiting: dict[bytes, Pair]
     deadline: Deadline
     results: dict[bytes, Entailment] = field(default_factory=dict)
@@ -39,7 +39,9 @@ class BatchQueue:
         """Raises ModelError at the deadline, or when a batch that this thread runs fails."""
         with self._changed:
             known = {key: self.cache[key] for key in pairs if key in self.cache}
-            self._jobs.append(job := _Job({key: pairs[key] for key in pairs if key not in known}, deadline, known))
+            self._jobs.append(
+                job := _Job(pairs, {key: pairs[key] for key in pairs if key not in known}, deadline, known)
+            )
         try:
             while self._take_turn(job):
                 self._run()
@@ -54,7 +56,7 @@ class BatchQueue:
         with self._changed:
             self._changed.wait_for(lambda: not (self._running and job.waiting), job.deadline.remaining())
             if job.waiting and (self._running or job.deadline.over):
-                raise ModelError(OUT_OF_TIME)
+                raise OutOfTimeError({job.pairs[key]: result for key, result in job.results.items()})
             self._running |= bool(job.waiting)
             return bool(job.waiting)
 

@@ -27,6 +27,10 @@ class PolicyJudge:
     def encoder(self) -> str:
         return self.settings.embeddings
 
+    @property
+    def runs_in_parallel(self) -> bool:
+        return bool(self.settings.llm)
+
     def __call__(self, pairs: Sequence[Pair], meter: Meter) -> list[Entailment]:
         return self._judge(pairs, meter)
 

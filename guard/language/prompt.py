@@ -131,6 +131,11 @@ class Prompt:
         return sources_of(self.messages, self.given_context)
 
     @lazy
+    def memo(self) -> dict[str, Any]:
+        """For what a check works out from the request alone, and needs in each round or for each sentence."""
+        return {}
+
+    @lazy
     def context(self) -> str:
         """The documents that the answer should rest on, one statement a line, as far as the limit."""
         return "\n".join(passage.text for document in self.sources.documents for passage in document.passages)

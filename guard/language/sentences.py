@@ -1,6 +1,7 @@
 """Splitting prose into sentences that keep their offsets."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -22,6 +23,7 @@ _ABBREVIATION = re.compile(
 _GOES_ON = re.compile(r"[,;:]|[a-zß-ÿ]+\b")
 # Longer than any abbreviation.
 _LOOK_BACK = 16
+_WINDOW = 8_000
 
 
 @dataclass(frozen=True)
@@ -50,11 +52,21 @@ def _starts(line: str) -> list[int]:
         return []
     # The splitter takes only valid Unicode; a lone surrogate becomes one "?", so offsets hold.
     plain = line.encode(errors="replace").decode().replace("*", " ")
-    pieces = sentencex.get_sentence_boundaries(language(), plain)[1:]
-    found = (piece["start_index"] + len(piece["text"]) - len(piece["text"].lstrip()) for piece in pieces)
+    found = _boundaries(plain)
     moved = {_after_citations(plain, start) for start in found if not _is_within_a_sentence(plain, start)}
     starts = sorted(start for start in moved if start < len(line))
     return [len(line[:start].rstrip("*")) if "*" in line[start - 1] else start for start in starts]
+
+
+def _boundaries(line: str) -> Iterator[int]:
+    """Outside ASCII, the splitter's time grows with the square of a line's length, so it gets a long one in parts."""
+    offset = 0
+    while offset < len(line):
+        pieces = sentencex.get_sentence_boundaries(language(), line[offset : offset + _WINDOW])[1:]
+        found = [offset + own["start_index"] + len(own["text"]) - len(own["text"].lstrip()) for own in pieces]
+        yield from found
+        is_last = offset + _WINDOW >= len(line)
+        offset = found[-1] if found and found[-1] > offset + _WINDOW // 2 and not is_last else offset + _WINDOW
 
 
 def _is_within_a_sentence(line: str, start: int) -> bool:

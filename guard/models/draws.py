@@ -40,6 +40,15 @@ class Again:
     model: Panelist | None = None
 
 
+@dataclass(frozen=True)
+class Peek:
+    """A request for this many samples in all, and for what has been written of them so far."""
+
+    total: int
+    after: int | None = None
+    """Wait until their `progress` is past this."""
+
+
 Wanted: TypeAlias = Draw | Ask | Again
 
 
@@ -56,4 +65,8 @@ class Drawn:
     blank: "Drawn | None" = None
     """The same for the request with its images blanked."""
     final: bool = False
-    """Asking for more is of no use: the time is up, every request failed, or no more were recorded."""
+    """Asking for more is of no use: the time is up, every request failed, or no more were recorded.
+
+    After a `Peek`: all that were asked for have ended.
+    """
+    progress: int = 0

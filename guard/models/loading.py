@@ -2,14 +2,15 @@
 
 import os
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from guard.core.errors import ModelError, first_line
 from guard.core.native import in_forked_child, native_call
 
+_Loaded = TypeVar("_Loaded")
 # transformers switches torch's global default dtype while it loads, so two loads must not overlap.
 _loading = threading.Lock()
 _loaded = threading.Event()
@@ -17,31 +18,60 @@ _loaded = threading.Event()
 
 def load_pretrained(auto_class: str, name: str, role: str) -> tuple[Any, Any]:
     """The tokenizer and model for a hub id or folder. The hub draws a progress bar on first download."""
-    with _fetching(name, role) as (transformers, source):
-        device, dtype = placement()
-        model, report = getattr(transformers, auto_class).from_pretrained(source, dtype=dtype, output_loading_info=True)
-        tokenizer = transformers.AutoTokenizer.from_pretrained(source)
+
+    def load(transformers: Any, source: str, **where: bool) -> tuple[Any, Any, Any]:
+        auto, dtype = getattr(transformers, auto_class), placement()[1]
+        model, report = auto.from_pretrained(source, dtype=dtype, output_loading_info=True, **where)
+        return transformers.AutoTokenizer.from_pretrained(source, **where), model, report
+
+    tokenizer, model, report = _fetched(name, role, load)
     if report["missing_keys"]:
         raise ModelError(f"{name!r} was not trained as a {role}: it lacks some weights. Name another model.")
     _loaded.set()
-    return tokenizer, model.to(device).eval()
+    return tokenizer, model.to(placement()[0]).eval()
 
 
 def takes_images(name: str) -> bool:
-    with _fetching(name, "chat model") as (transformers, source):
-        return (
-            type(transformers.AutoConfig.from_pretrained(source)) in transformers.MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING
-        )
+    def load(transformers: Any, source: str, **where: bool) -> bool:
+        config = transformers.AutoConfig.from_pretrained(source, **where)
+        return type(config) in transformers.MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING
+
+    return _fetched(name, "chat model", load)
 
 
 def load_processor(name: str) -> Any:
-    with _fetching(name, "image processor of") as (transformers, source):
-        return transformers.AutoProcessor.from_pretrained(source)
+    def load(transformers: Any, source: str, **where: bool) -> Any:
+        return transformers.AutoProcessor.from_pretrained(source, **where)
+
+    return _fetched(name, "image processor of", load)
+
+
+def _fetched(name: str, role: str, load: Callable[..., _Loaded]) -> _Loaded:
+    """From the cache if it is there, with no word to the hub; and otherwise only from a hub that answers."""
+    source = str(Path(name).expanduser()) if name.startswith("~") else name
+    try:
+        with suppress(Exception), _with_transformers() as transformers:
+            return load(transformers, source, local_files_only=True)
+        _require_the_hub(source)
+        with _with_transformers() as transformers:
+            return load(transformers, source)
+    except Exception as error:
+        raise ModelError(
+            f"Cannot load the {role} {name!r}: {first_line(error)}. "
+            "Check the name and the connection to huggingface.co, or give a folder that holds the model."
+        ) from error
+
+
+def _require_the_hub(source: str) -> None:
+    """Its client would wait for each file in turn, and try each again, for minutes in all."""
+    import huggingface_hub as hub
+
+    if not (Path(source).is_absolute() or Path(source).exists() or hub.constants.HF_HUB_OFFLINE):
+        hub.get_hf_file_metadata(hub.hf_hub_url(source, "config.json"), timeout=hub.constants.HF_HUB_ETAG_TIMEOUT)
 
 
 @contextmanager
-def _fetching(name: str, role: str) -> Iterator[tuple[Any, str]]:
-    """Gives the transformers module, and where to load from."""
+def _with_transformers() -> Iterator[Any]:
     with native_call(), _loading:
         # In bfloat16 on a CPU, oneDNN keeps megabytes for each shape of batch that it has seen, up to gigabytes.
         os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "64")
@@ -51,12 +81,7 @@ def _fetching(name: str, role: str) -> Iterator[tuple[Any, str]]:
         # That leaves the hub's download bar, and hides the one for reading weights that are already on disk.
         apps_hook = transformers.utils.logging.set_tqdm_hook(_without_bar)
         try:
-            yield transformers, str(Path(name).expanduser()) if name.startswith("~") else name
-        except Exception as error:
-            raise ModelError(
-                f"Cannot load the {role} {name!r}: {first_line(error)}. "
-                "Check the name and the connection to huggingface.co, or give a folder that holds the model."
-            ) from error
+            yield transformers
         finally:
             transformers.utils.logging.set_tqdm_hook(apps_hook)
 

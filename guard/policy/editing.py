@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from itertools import takewhile
 
 from guard.core.findings import Findings
@@ -14,7 +15,7 @@ _LINK_DEFINITION = re.compile(r"\[[^\]^]+\]: *(https?://[^\s<>]+)(?: +[\"'(].*)?
 _MARKER_ALONE = re.compile(r"[ \t]*(?:(?:[-*+•>]|\d{1,3}[.)])[ \t]*)*\r?")
 
 
-def _doubtful(found: Findings, text: str, below: float) -> list[Span]:
+def doubtful_spans(found: Findings, text: str, below: float) -> list[Span]:
     """The sentences whose confidence or support is lower. A short answer has no spans, and is one sentence."""
     spans = found.spans or (Span(start=0, end=len(text.rstrip()), confidence=found.confidence),)
     return [span for span in spans if any(v is not None and v < below for v in (span.confidence, span.support))]
@@ -22,10 +23,16 @@ def _doubtful(found: Findings, text: str, below: float) -> list[Span]:
 
 def edited(text: str, found: Findings, rule: Rule, marker: str) -> str | None:
     """None when removing leaves nothing that was judged."""
-    spans = _doubtful(found, text, rule.sentences_below)
+    spans = doubtful_spans(found, text, rule.sentences_below)
     judged = [span for span in found.spans if span.confidence is not None or span.support is not None]
     if rule.sentences == "remove" and spans and len(spans) >= len(judged):
         return None
+    text = with_edits(text, spans, rule, marker)
+    # The reasoning may state a removed sentence too.
+    return without_reasoning(text) if spans and rule.sentences == "remove" else text
+
+
+def with_edits(text: str, spans: Sequence[Span], rule: Rule, marker: str) -> str:
     # Nothing may be written into code, or cut out of it, so a name that stands there takes its whole block.
     code, places = blocks(text, "code"), defaultdict[Span, list[str]](list)
     for span in spans:
@@ -41,8 +48,7 @@ def edited(text: str, found: Findings, rule: Rule, marker: str) -> str | None:
             text = f"{text.rstrip()}\n\n<{definition[1]}> {marker}"  # Words after it would undo the definition.
         else:
             text = _marked(text, place, marker)
-    # The reasoning may state a removed sentence too.
-    return without_reasoning(text) if spans and rule.sentences == "remove" else text
+    return text
 
 
 def _noted(text: str, block: Span, note: str) -> str:

@@ -137,6 +137,8 @@ class Sampling(Section):
     max_samples: int = Field(default=10, ge=0, le=MAX_SAMPLES)
     early_stop: bool = True
     """Draw a few samples, and more only while they could change the action."""
+    max_rounds: int = Field(default=2, ge=1, le=6)
+    """Each round of early stopping is one more wait for the provider. With 1, all samples are drawn at once."""
     temperature: float = Field(default=1.0, gt=0, le=2)
     """Of the samples alone. At 0 they would all be the same, which would read as certainty."""
     deadline_s: float = Field(default=30, gt=0, le=3600)
@@ -225,6 +227,8 @@ class Policy(Section):
     """Those to expect. They win a close call, the first is taken where nothing tells, and `warm_up` loads for them."""
     mode: Annotated[Literal["enforce", "observe"], _AnyCase] = "enforce"
     """observe never changes a reply, and reports in `would` what the rules would have done."""
+    stream: Annotated[Literal["hold", "sentences", "live"], _AnyCase] = "hold"
+    """When a stream's text goes out: after the verdict; each sentence once its checks pass; or at once."""
     background: bool = False
     """With mode observe: return at once, and give the verdict only to `on_verdict` and the log."""
     sampling: Sampling = Sampling()

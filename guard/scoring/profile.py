@@ -30,6 +30,7 @@ class Setup(_Part):
     temperature: float | None = None
     max_samples: int | None = None
     early_stop: bool | None = None
+    max_rounds: int | None = None
     panel: tuple[str, ...] | None = None
     panel_samples: int | None = None
 

@@ -40,6 +40,8 @@ class Scorer:
         uncertified = {
             f"max_samples {fitted.max_samples}": _differ(fitted.max_samples, setup.max_samples),
             f"early_stop {fitted.early_stop}".lower(): sampled and _differ(fitted.early_stop, setup.early_stop),
+            f"max_rounds {fitted.max_rounds}": bool(sampled and setup.early_stop)
+            and _differ(fitted.max_rounds, setup.max_rounds),
             f"panel_samples {fitted.panel_samples}": bool(setup.panel)
             and _differ(fitted.panel_samples, setup.panel_samples),
         }
@@ -117,6 +119,7 @@ def live_setup(policy: Policy) -> Setup:
         temperature=sampling.temperature,
         max_samples=sampling.max_samples,
         early_stop=sampling.early_stop,
+        max_rounds=sampling.max_rounds,
         panel=tuple(panelist.model for panelist in sampling.panel),
         panel_samples=sampling.panel_samples,
     )

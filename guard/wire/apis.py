@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from guard.core.answer import Completion
 from guard.core.verdict import Reply
 from guard.engine.gate import Carries
-from guard.wire import chat, chat_stream, responses, responses_stream
+from guard.wire import chat, chat_flow, chat_stream, responses, responses_flow, responses_stream
 from guard.wire.data import Json, string
 
 
@@ -25,6 +25,9 @@ class Api:
     annotate: Callable[[Sequence[Json], Sequence[Reply]], list[Json]]
     replay: Callable[[Sequence[Json], Sequence[Reply]], list[Json]]
     redact: Callable[[Sequence[Json]], list[Json]]
+    texts: Callable[[Json], dict[int, str]]
+    say: Callable[[Sequence[Json], Sequence[Json], str], list[Json]]
+    conclude: Callable[[Sequence[Json], Sequence[Json], Sequence[Json], str, Reply], list[Json]]
     event_name: Callable[[Json], str]
     """What the server-sent event with this data is called, if anything."""
     usage_request: Json
@@ -44,6 +47,9 @@ CHAT = Api(
     annotate=chat_stream.annotate,
     replay=chat_stream.replay,
     redact=chat_stream.redact,
+    texts=chat_stream.texts,
+    say=chat_flow.say,
+    conclude=chat_flow.conclude,
     event_name=lambda chunk: "",
     usage_request={"stream_options": {"include_usage": True}},
 )
@@ -61,6 +67,9 @@ RESPONSES = Api(
     annotate=responses_stream.annotate,
     replay=responses_stream.replay,
     redact=responses_stream.redact,
+    texts=responses_stream.texts,
+    say=responses_flow.say,
+    conclude=responses_flow.conclude,
     event_name=lambda event: string(event.get("type")),
     usage_request={},
 )

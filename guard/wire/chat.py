@@ -59,7 +59,11 @@ def apply(body: Json, replies: Sequence[Reply]) -> Json:
 
 def envelope(data: Json, replies: Sequence[Reply]) -> Json:
     """As much of a body's or a chunk's top level as may go out with these replies."""
-    return {key: data[key] for key in data if key in _ENVELOPE} if any(map(withholds, replies)) else data
+    return bare_envelope(data) if any(map(withholds, replies)) else data
+
+
+def bare_envelope(data: Json) -> Json:
+    return {key: data[key] for key in data if key in _ENVELOPE}
 
 
 def changes(answer: Answer, reply: Reply) -> bool:

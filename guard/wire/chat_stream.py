@@ -5,20 +5,33 @@ No function changes its arguments, and a chunk that needs no change is returned 
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import reduce
+from operator import or_
 
 from guard.core.verdict import Reply
 from guard.engine.gate import Carries
 from guard.wire import chat
 from guard.wire.data import Json, field_of, integer, mapping, objects, string, withholds, without
 
+_JUDGED_WHOLE = frozenset({"tool_calls", "function_call", "refusal", "audio"})
+_REASONING = frozenset({"reasoning", "reasoning_content", "reasoning_details", "thinking_blocks"})
+
 
 def carries(chunk: Json) -> Carries:
-    has_token = any(any(without(mapping(part.get("delta")), "role").values()) for part in _parts(chunk))
-    return (
-        (Carries.TOKEN if has_token else Carries.METADATA)
-        | (Carries.FINISH if finishes(chunk) else Carries.METADATA)
-        | (Carries.ERROR if fails(chunk) else Carries.METADATA)
-    )
+    filled = {key for part in _parts(chunk) for key, value in mapping(part.get("delta")).items() if value} - {"role"}
+    found = {
+        Carries.TOKEN: filled,
+        Carries.FINISH: finishes(chunk),
+        Carries.ERROR: fails(chunk),
+        Carries.WHOLE: filled & _JUDGED_WHOLE or any(map(_index, _parts(chunk))),
+        Carries.THOUGHT: filled and filled <= _REASONING and not finishes(chunk),
+    }
+    return reduce(or_, (flag for flag, holds in found.items() if holds), Carries.METADATA)
+
+
+def texts(chunk: Json) -> dict[int, str]:
+    """What it adds to each choice's text."""
+    return {_index(part): text for part in _parts(chunk) if (text := _text(mapping(part.get("delta")).get("content")))}
 
 
 def finishes(chunk: Json) -> bool:

@@ -39,6 +39,18 @@ class EventFormat:
     def redact(self, events: Sequence[Event]) -> list[Event]:
         return [*self._events(self.api.redact(_data(events)), events), *_without_words(events)]
 
+    def text(self, event: Event) -> str:
+        return "".join(self.api.texts(event.json or {}).values())
+
+    def say(self, served: Sequence[Event], sent: Sequence[Event], text: str) -> list[Event]:
+        return list(self._events(self.api.say(_data(served), _data(sent), text), ()))
+
+    def conclude(
+        self, served: Sequence[Event], held: Sequence[Event], sent: Sequence[Event], added: str, reply: Reply
+    ) -> list[Event]:
+        ending = self.api.conclude(_data(served), _data(held), _data(sent), added, reply)
+        return [*self._events(ending, ()), *_without_words(held)]
+
     def _events(self, chunks: Sequence[Json], served: Sequence[Event]) -> Iterator[Event]:
         unchanged = {id(event.json): event for event in served}
         for place, chunk in enumerate(chunks):

@@ -12,7 +12,7 @@ from guard.wire import chat
 from guard.wire.data import Json, field_of, mapping, objects, replaces, string, withholds, without
 
 # The calls that the app must carry out. The provider has already made those of the other types.
-_CALLS = ("function_call", "custom_tool_call", "computer_call", "local_shell_call", "shell_call", "apply_patch_call")
+CALLS = ("function_call", "custom_tool_call", "computer_call", "local_shell_call", "shell_call", "apply_patch_call")
 _FINISH_REASONS = {"max_output_tokens": "length", "content_filter": "content_filter"}
 _WITHOUT_ANSWER = ("queued", "in_progress", "failed", "cancelled")
 
@@ -52,7 +52,7 @@ def read(body: Mapping[str, Any]) -> Completion:
         "message": {
             "content": "".join(string(part.get("text")) for part in parts if part.get("type") == "output_text"),
             "refusal": "".join(string(part.get("refusal")) for part in parts),
-            "tool_calls": [_as_tool_call(item) for item in items if item.get("type") in _CALLS],
+            "tool_calls": [_as_tool_call(item) for item in items if item.get("type") in CALLS],
         },
     }
     answered = items or ("output" in body and body.get("status") not in _WITHOUT_ANSWER)
@@ -116,7 +116,7 @@ def _as_message(item: Json) -> Json | None:
     kind = string(item.get("type"))
     if "role" in item:
         return {"role": item["role"], "content": item.get("content")}
-    if kind in _CALLS:
+    if kind in CALLS:
         return {"role": "assistant", "content": None, "tool_calls": [_as_tool_call(item)]}
     if kind.endswith("_call_output"):
         return {"role": "tool", "tool_call_id": item.get("call_id"), "content": item.get("output")}

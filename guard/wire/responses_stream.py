@@ -11,9 +11,9 @@ from guard.engine.gate import Carries
 from guard.wire import responses
 from guard.wire.data import Json, field_of, integer, mapping, objects, replaces, string
 
-_OPENING = ("response.created", "response.queued", "response.in_progress")
+OPENING = ("response.created", "response.queued", "response.in_progress")
 _CLOSING = ("response.completed", "response.incomplete")
-_ADDED, _DONE = "response.output_item.added", "response.output_item.done"
+ADDED, DONE = "response.output_item.added", "response.output_item.done"
 _TEXT_KEYS = {"output_text": "text", "refusal": "refusal"}
 
 
@@ -22,7 +22,20 @@ def carries(event: Json) -> Carries:
         (Carries.TOKEN if _has_token(event) else Carries.METADATA)
         | (Carries.FINISH | Carries.END if finishes(event) else Carries.METADATA)
         | (Carries.ERROR if fails(event) else Carries.METADATA)
+        | (Carries.WHOLE if _ends_the_prose(event) else Carries.METADATA)
     )
+
+
+def texts(event: Json) -> dict[int, str]:
+    text = string(event.get("delta")) if event.get("type") == "response.output_text.delta" else ""
+    return {0: text} if text else {}
+
+
+def _ends_the_prose(event: Json) -> bool:
+    """Only the first part of the first message is shown early, and not commentary on the way to it."""
+    item = mapping(event.get("item"))
+    other = item.get("phase") == "commentary" or item.get("type") in responses.CALLS
+    return other or event.get("type") in ("response.output_text.done", "response.refusal.delta")
 
 
 def _has_token(event: Json) -> bool:
@@ -73,7 +86,7 @@ def replay(events: Sequence[Json], replies: Sequence[Reply]) -> list[Json]:
 
 def redact(events: Sequence[Json]) -> list[Json]:
     """What may go out of a held stream that failed: how it began and how it ended, without the model's words."""
-    return [_emptied(event) for event in events if event.get("type") in (*_OPENING, *_CLOSING) or fails(event)]
+    return [_emptied(event) for event in events if event.get("type") in (*OPENING, *_CLOSING) or fails(event)]
 
 
 def _with(field: Json, event: Json) -> Json:
@@ -91,7 +104,7 @@ def _item(events: Sequence[Json]) -> Json:
     """An output item, as far as it got."""
     latest = next((event for event in reversed(events) if mapping(event.get("item"))), {})
     item = latest.get("item") or {"type": "message", "role": "assistant"}
-    if latest.get("type") == _DONE:
+    if latest.get("type") == DONE:
         return item
 
     def written(*kinds: str) -> str:
@@ -106,9 +119,9 @@ def _item(events: Sequence[Json]) -> Json:
 
 
 def _rewritten(events: Sequence[Json], body: Json, replaced: bool) -> Iterator[Json]:
-    yield from (_emptied(event) for event in events if event.get("type") in _OPENING)
+    yield from (_emptied(event) for event in events if event.get("type") in OPENING)
     for index, item in enumerate(body["output"]):
-        told = _message_events(item) if item.get("type") == "message" else _served_events(item, events)
+        told = _message_events(item) if item.get("type") == "message" else served_events(item, events)
         yield from ({**event, "output_index": index} for event in told)
     if replaced:
         yield {"type": "response.completed", "response": body}
@@ -116,19 +129,19 @@ def _rewritten(events: Sequence[Json], body: Json, replaced: bool) -> Iterator[J
         yield from ({**event, "response": body} for event in events if finishes(event))
 
 
-def _served_events(item: Json, events: Sequence[Json]) -> list[Json]:
+def served_events(item: Json, events: Sequence[Json]) -> list[Json]:
     """An item that stays as it is, such as reasoning or a search, keeps its own events."""
     own = [
         event for event in events if (event.get("item_id") or mapping(event.get("item")).get("id")) == item.get("id")
     ]
-    return own if own and item.get("id") else [{"type": _ADDED, "item": item}, {"type": _DONE, "item": item}]
+    return own if own and item.get("id") else [{"type": ADDED, "item": item}, {"type": DONE, "item": item}]
 
 
 def _message_events(message: Json) -> Iterator[Json]:
-    yield {"type": _ADDED, "item": {**message, "status": "in_progress", "content": []}}
+    yield {"type": ADDED, "item": {**message, "status": "in_progress", "content": []}}
     for index, part in enumerate(objects(message.get("content"))):
         yield from ({**event, "item_id": message.get("id"), "content_index": index} for event in _part_events(part))
-    yield {"type": _DONE, "item": message}
+    yield {"type": DONE, "item": message}
 
 
 def _part_events(part: Json) -> Iterator[Json]:

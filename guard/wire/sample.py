@@ -5,9 +5,10 @@ from typing import Any, Self
 
 from guard.core.answer import Completion
 from guard.engine.gate import Carries
+from guard.models.drafts import current_draft
 from guard.wire import encoding, sse
 from guard.wire.apis import Api
-from guard.wire.data import Json
+from guard.wire.data import Json, string
 
 
 def sample_body(params: Mapping[str, Any], streams: bool) -> Json:
@@ -26,7 +27,9 @@ class SampleReader:
     """Feed it the reply's bytes inside a `with`, and then ask for the completion."""
 
     def __init__(self, api: Api) -> None:
-        self._api = api
+        self._api, self._draft = api, current_draft.get()
+        if self._draft:
+            self._draft.restart()
         self._decoder = sse.Decoder()
         self._received = bytearray()
         self._chunks: list[Json] = []
@@ -49,6 +52,8 @@ class SampleReader:
                 raise BrokenReplyError
             if event.json:
                 self._chunks.append(event.json)
+                if self._draft:
+                    self._draft.add(self._api.texts(event.json), string(event.json.get("id")))
             self._finished |= Carries.FINISH in carries
             self._done |= event.done
 

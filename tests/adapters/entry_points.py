@@ -115,7 +115,9 @@ class EntryPoints:
         if not self._stream:
             return _of_completion(client.chat.completions.create(model="scripted", messages=self._messages))
         with client.chat.completions.stream(model="scripted", messages=self._messages) as stream:
-            return _of_completion(stream.get_final_completion())
+            # The stock client builds its completion on the first chunk, which may have gone out before the verdict.
+            *_, last = (event.chunk for event in stream if event.type == "chunk")
+            return _of_completion(stream.get_final_completion(), last if type(client) is openai.OpenAI else None)
 
     async def _achat(self, client):
         async with client:

@@ -33,6 +33,9 @@ class Words:
     def annotate(self, sent, tail, replies):
         return ["<verdict>", *tail]
 
+    def text(self, chunk):
+        return ""
+
     def redact(self, chunks):
         return [chunk for chunk in chunks if chunk in MARKS]
 
@@ -40,6 +43,7 @@ class Words:
 class Awaited:
     def __init__(self, assessment):
         self._assessment, self.holds, self.first_token = assessment, assessment.holds, assessment.first_token
+        self.flow = assessment.flow
 
     async def finish(self, answer, response_id):
         return self._assessment.finish(answer, response_id)

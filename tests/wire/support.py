@@ -7,6 +7,9 @@ class Replying:
     def first_token(self):
         self.told.append("first token")
 
+    def flow(self):
+        return None
+
     def finish(self, answer, response_id):
         self.told.append(f"finish {answer.text}")
         if isinstance(self.reply, Exception):

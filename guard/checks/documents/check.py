@@ -6,21 +6,23 @@ from dataclasses import dataclass, field, replace
 from statistics import fmean, median
 
 from guard.checks.documents.citing import cited, may_be_elsewhere
-from guard.checks.documents.crossing import foreign_documents
-from guard.checks.documents.features import Features, features_of, judged
-from guard.checks.documents.library import Library
+from guard.checks.documents.features import Features, features_of, judged, judged_so_far
+from guard.checks.documents.library import Library, library_of
 from guard.checks.documents.queries import Query, follows, queries
 from guard.checks.documents.values import is_extracted
 from guard.checks.documents.weights import models_for
 from guard.checks.protocol import Evidence, Report
 from guard.core.claim import Claim, ClaimScore, Standing
+from guard.core.errors import ModelError
 from guard.core.odds import sigmoid
 from guard.core.source import SourcePassage
 from guard.judges.metered import MeteredJudge
+from guard.judges.protocol import Entailment
 from guard.language.figures import Figure
 from guard.language.kind import partly_declines
 from guard.language.markup import without_reasoning
 from guard.language.outline import main_claim
+from guard.language.prompt import Prompt
 from guard.language.sources.records import NOTHING_FOUND
 from guard.language.statement import Statement
 from guard.language.words import content_words
@@ -35,6 +37,7 @@ _UNMENTIONED = 0.45
 _MISCITED, _HALF, _PLAUSIBLE = 0.15, 0.5, 0.2
 # Set, not fitted: a sum that works out is just short of confirmed, and a misread record is plainly wrong.
 _DERIVED, _MISREAD = 0.55, 0.8
+_NO_OPINION, _PLAINLY = Entailment(0.5, 0.0), 0.75
 _NOT_SEARCHED = "not all the context could be searched across languages"
 _NOT_JUST_A_SUM = ("absent_name", "absent_number", "flipped")
 # An answer draws on the documents if they confirm this share of it, or have this share of a claim's other words.
@@ -61,6 +64,8 @@ class DocumentsReport(Report):
     miscited: frozenset[Claim] = frozenset()
     """Claims that cite a document which does not exist, or does not say them."""
     findings: Mapping[Claim, Finding] = field(default_factory=dict)
+    error: ModelError | None = None
+    """Why some claims were not judged."""
 
 
 def documents(claims: Sequence[Claim], evidence: Evidence) -> DocumentsReport:
@@ -68,18 +73,55 @@ def documents(claims: Sequence[Claim], evidence: Evidence) -> DocumentsReport:
     checked = checkable(claims) if prompt.sources.documents else []
     if not checked:
         return DocumentsReport()
-    foreign = foreign_documents(prompt.sources.documents, evidence.languages.answer)
-    library = Library(prompt.sources, foreign, evidence.judge)
-    judge = (evidence.judge.for_other_languages() if foreign else evidence.judge).for_documents()
-    found = queries(checked, prompt, library)
-    weakest: dict[Claim, tuple[Query, Finding]] = {}
-    for query, features in zip(found, features_of(found, judged(found, judge), prompt, library), strict=True):
-        own = query, _finding(query, features, judge.reads_documents)
-        weakest[query.claim] = min(own, weakest.get(query.claim, own), key=lambda pair: pair[1].support)
+    library = library_of(prompt, evidence.languages.answer, evidence.judge)
+    found, judge = queries(checked, prompt, library, as_if_long=evidence.flowing), evidence.judge
+    try:
+        judge = (judge.for_other_languages() if library.has_foreign else judge).for_documents()
+        results: Sequence[Entailment | None] = judged(found, judge)
+    except ModelError as error:
+        return _unfinished(found, judged_so_far(found, judge), library, evidence, judge, error)
+    weakest = _weakest(found, results, library, prompt, judge)
     citing = [query for query, own in weakest.values() if own.support >= UNSUPPORTED]
     findings = {claim: own for claim, (_, own) in weakest.items()}
     report = report_of(findings, _miscited(citing, evidence, library, judge), evidence)
     return report if library.is_searched_whole else replace(report, gaps=[*report.gaps, _NOT_SEARCHED])
+
+
+def _unfinished(
+    found: Sequence[Query],
+    results: Sequence[Entailment | None],
+    library: Library,
+    evidence: Evidence,
+    judge: MeteredJudge,
+    error: ModelError,
+) -> DocumentsReport:
+    """What was judged, and what the wording alone shows to be wrong."""
+    findings = {claim: own for claim, (_, own) in _weakest(found, results, library, evidence.prompt, judge).items()}
+    report = report_of(findings, frozenset(), evidence)
+    signals = dict(report.signals)
+    if signals.get("main_support", 0) >= UNSUPPORTED:  # The main point may be among the unjudged.
+        del signals["main_support"]
+    return replace(report, signals=signals, error=error)
+
+
+def _weakest(
+    found: Sequence[Query], results: Sequence[Entailment | None], library: Library, prompt: Prompt, judge: MeteredJudge
+) -> dict[Claim, tuple[Query, Finding]]:
+    weakest: dict[Claim, tuple[Query, Finding]] = {}
+    read = features_of(found, [own or _NO_OPINION for own in results], prompt, library)
+    for query, features, result in zip(found, read, results, strict=True):
+        finding = _finding(query, features, judge.reads_documents)
+        if result is None and not _is_at_odds(features):
+            continue
+        own = query, finding if result else replace(finding, support=_MISCITED, conflict=_MISREAD)
+        weakest[query.claim] = min(own, weakest.get(query.claim, own), key=lambda pair: pair[1].support)
+    return weakest
+
+
+def _is_at_odds(features: Features) -> bool:
+    """The passage is about the same thing, and has another figure or name in the place, or the opposite sign."""
+    other_figure = features["topic"] > _ON_TOPIC and (features["absent_number"] or features["misplaced"] == 1)
+    return bool(other_figure or features["replaced"] == 1 or features["flipped"] > _PLAINLY or features["misread"])
 
 
 def report_of(findings: Mapping[Claim, Finding], miscited: frozenset[Claim], evidence: Evidence) -> DocumentsReport:
@@ -135,7 +177,7 @@ def with_repeated_figures(report: DocumentsReport, evidence: Evidence) -> Docume
     """A figure that the documents lack, the judge does not doubt and most samples give too was worked out from them."""
     undisputed = {claim: own for claim, own in report.findings.items() if own.conflict <= NOTABLE_CONFLICT}
     likely = {claim: own for claim, own in undisputed.items() if own.new_figures and own.support >= _PLAUSIBLE}
-    if not (likely and evidence.samples and _invites_a_sum(evidence)):
+    if report.error or not (likely and evidence.samples and _invites_a_sum(evidence)):
         return report
     theirs = [Statement(without_reasoning(sample.text)).figures for sample in evidence.samples]
     derived = {

@@ -50,6 +50,10 @@ def judged(found: Sequence[Query], judge: MeteredJudge) -> list[Entailment]:
     return [own or next(read) for own in settled]
 
 
+def judged_so_far(found: Sequence[Query], judge: MeteredJudge) -> list[Entailment | None]:
+    return [_by_wording(query) or judge.known(query.pair) for query in found]
+
+
 def _by_wording(query: Query) -> Entailment | None:
     stands_alone = query.own.is_sentence and query.hypothesis == query.own.text
     if stands_alone and any(entry.document and entry.statement.key == query.own.key for entry in query.entries[:1]):

@@ -8,13 +8,14 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from guard.checks.documents.crossing import MOST_PASSAGES, Meanings
+from guard.checks.documents.crossing import MOST_PASSAGES, Meanings, foreign_documents
 from guard.core.lazy import lazy
 from guard.core.source import SourcePassage
 from guard.judges.metered import MeteredJudge
 from guard.language.locales.breaks import FULL_STOPS, HAN, word_count
 from guard.language.locales.current import ENGLISH, language
 from guard.language.passages import is_a_word, opening_of
+from guard.language.prompt import Prompt
 from guard.language.sources.document import Document, Passage
 from guard.language.sources.finding import Sources
 from guard.language.statement import Statement
@@ -95,6 +96,7 @@ class Library:
         self._embedded = crossing[:MOST_PASSAGES]
         texts = [f"{entry.passage.heading} {entry.passage.text}".strip() for entry in self._embedded]
         self._meanings = Meanings(texts, judge) if texts and judge else None
+        self.has_foreign = bool(foreign)
         self.is_searched_whole = not crossing or (bool(self._meanings) and len(crossing) <= MOST_PASSAGES)
 
     def closeness(self, text: str) -> dict[Entry, float]:
@@ -174,6 +176,15 @@ class Library:
                 near = self.entries[centre.place + step] if 0 <= centre.place + step < len(self.entries) else None
                 if near and near.document is centre.document:
                     yield near
+
+
+def library_of(prompt: Prompt, language: str | None = None, judge: MeteredJudge | None = None) -> Library:
+    """It is built once a request. The documents check, which comes first, gives the answer's language."""
+    if "library" not in prompt.memo:
+        foreign = foreign_documents(prompt.sources.documents, language) if language else ()
+        prompt.memo["library"] = Library(prompt.sources, foreign, judge)
+    library: Library = prompt.memo["library"]
+    return library
 
 
 def _nearest(

@@ -68,14 +68,18 @@ class Query:
 
 
 def queries(
-    claims: Sequence[Claim], prompt: Prompt, library: Library, within: Collection[Document] | None = None
+    claims: Sequence[Claim],
+    prompt: Prompt,
+    library: Library,
+    within: Collection[Document] | None = None,
+    as_if_long: bool = False,
 ) -> list[Query]:
     """One a claim, or one a cell of a table's row while there is room."""
     asked, found = Statement(prompt.question), list[Query]()
     # What the user gave, and what the answer has worked out so far, may be worked on.
     brought = [*Statement(prompt.request[-600:]).figures]
     texts, results = [Statement(claim.text) for claim in claims], dict[Figure, str]()
-    extra = min(_MOST_EXTRA, max(1.0, math.sqrt(_FEW_CLAIMS / max(1, len(claims)))))
+    extra = 1.0 if as_if_long else min(_MOST_EXTRA, max(1.0, math.sqrt(_FEW_CLAIMS / max(1, len(claims)))))
     own_case = [
         entry
         for entry in library.entries[-3:]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import accumulate, groupby
 from typing import Self
 
-from guard.checks.documents.library import Entry, Library, as_premise, terms_of
+from guard.checks.documents.library import Entry, as_premise, library_of, terms_of
 from guard.core.claim import Claim
 from guard.core.lazy import lazy
 from guard.language.prompt import Prompt
@@ -25,7 +25,7 @@ class Exhibits:
 
     @classmethod
     def of(cls, claims: Sequence[Claim], prompt: Prompt) -> Self:
-        library = Library(prompt.sources)
+        library = library_of(prompt)
         if sum(entry.size for entry in library.entries) <= MOST_WORDS:
             return cls(library.entries)
         hints, chosen = terms_of(Statement(prompt.question)), set[Entry]()
@@ -41,14 +41,17 @@ class Exhibits:
     def quoted(self, quotes: Sequence[str], claim: Claim) -> Entry | None:
         """Where the first that shares a word with the claim begins. None if any is not there word for word."""
         places, terms = [self._place(quote) for quote in quotes], terms_of(Statement(claim.text))
-        relevant = (place for place, quote in zip(places, quotes, strict=True) if terms & terms_of(Statement(quote)))
-        place = None if None in places else next(relevant, None)
-        return None if place is None else self.entries[bisect_right(self._ends, place + 1)]
+        if None in places:
+            return None
+        found = (
+            (self.entries[bisect_right(self._ends, (at or 0) + 1)], own) for at, own in zip(places, quotes, strict=True)
+        )
+        return next((entry for entry, quote in found if entry.is_foreign or terms & terms_of(Statement(quote))), None)
 
     def _place(self, quote: str) -> int | None:
         """It may leave out a few words, where it says so."""
         pieces = [re.escape(words.rstrip()) for piece in _ELLIPSIS.split(quote) if (words := _words(piece)).strip()]
-        found = re.search(f"{_LEFT_OUT.join(pieces[:3])} ", self._text) if 0 < len(pieces) <= 3 else None
+        found = re.search(f"{_LEFT_OUT.join(pieces)} ", self._text) if 0 < len(pieces) <= 3 else None
         return found.start() if found else None
 
     @lazy

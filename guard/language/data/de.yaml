@@ -7,6 +7,7 @@ messages:
   caveat: "Ich bin mir dabei nicht sicher. Bitte prüfen Sie es, bevor Sie sich darauf verlassen."
   calibrated: "Antworten wie diese sind in etwa {percent} % der Fälle richtig."
   marker: "[ungeprüft]"
+  retraction: Bitte beachten Sie die obige Antwort nicht.
   unsupported: "Das konnte ich anhand der mir vorliegenden Dokumente nicht bestätigen."
   which: "Auf wen oder was genau bezieht sich Ihre Frage?"
   value: "Könnten Sie mir Folgendes nennen: {wanted}?"

@@ -6,6 +6,7 @@ messages:
   caveat: I'm not certain of this, so please check it before you rely on it.
   calibrated: Answers like this one are right about {percent}% of the time.
   marker: "[unverified]"
+  retraction: Please disregard the answer above.
   unsupported: I couldn't confirm that from the documents I have.
   which: Which one, or what exactly, is your question about?
   value: Could you tell me {wanted}?

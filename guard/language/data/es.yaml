@@ -6,6 +6,7 @@ messages:
   caveat: "No tengo certeza de esto, así que conviene comprobarlo antes de darlo por válido."
   calibrated: "Las respuestas como esta son correctas aproximadamente el {percent}% de las veces."
   marker: "[sin verificar]"
+  retraction: Por favor, no tenga en cuenta la respuesta anterior.
   unsupported: "No he podido confirmarlo con los documentos de los que dispongo."
   which: "¿A cuál, o a qué exactamente, se refiere su pregunta?"
   value: "¿Podría indicarme lo siguiente: {wanted}?"

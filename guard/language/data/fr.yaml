@@ -6,6 +6,7 @@ messages:
   caveat: "Je n'en ai pas la certitude : veuillez le vérifier avant de vous y fier."
   calibrated: "Les réponses de ce type sont exactes dans environ {percent} % des cas."
   marker: "[non vérifié]"
+  retraction: Veuillez ne pas tenir compte de la réponse ci-dessus.
   unsupported: "Je n'ai pas pu le confirmer à partir des documents dont je dispose."
   which: "Sur qui, ou sur quoi exactement, porte votre question ?"
   value: "Pourriez-vous m'indiquer ce qui suit : {wanted} ?"

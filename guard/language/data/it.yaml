@@ -6,6 +6,7 @@ messages:
   caveat: "Non ne ho la certezza, quindi è bene verificarlo prima di farvi affidamento."
   calibrated: "Risposte come questa sono corrette circa nel {percent}% dei casi."
   marker: "[non verificato]"
+  retraction: Si prega di ignorare la risposta precedente.
   unsupported: "Non ho potuto confermarlo in base ai documenti a mia disposizione."
   which: "A quale, o a che cosa esattamente, si riferisce la sua domanda?"
   value: "Potrebbe indicarmi quanto segue: {wanted}?"

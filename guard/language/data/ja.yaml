@@ -6,6 +6,7 @@ messages:
   caveat: 'この内容は確実ではないため、ご利用の前にご確認ください。'
   calibrated: 'このような回答が正しい割合は約{percent}%です。'
   marker: '[未確認]'
+  retraction: 上記の回答は取り消します。
   unsupported: '手元の資料では、その内容を確認できませんでした。'
   which: 'ご質問は、具体的にどれ、または何についてでしょうか？'
   value: '次の情報を教えていただけますか：{wanted}？'

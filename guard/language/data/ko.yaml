@@ -6,6 +6,7 @@ messages:
   caveat: '이 내용은 확실하지 않으니 활용하시기 전에 확인해 주세요.'
   calibrated: '이런 답변이 맞을 확률은 약 {percent}%입니다.'
   marker: '[미확인]'
+  retraction: 위 답변은 무시해 주세요.
   unsupported: '제가 가진 문서에서는 그 내용을 확인할 수 없었습니다.'
   which: '정확히 어느 것, 또는 무엇에 관한 질문인가요?'
   value: '다음 정보를 알려 주시겠어요: {wanted}?'

@@ -6,6 +6,7 @@ messages:
   caveat: "Não tenho certeza disto, por isso confirme a informação antes de a utilizar."
   calibrated: "Respostas como esta estão corretas em cerca de {percent}% das vezes."
   marker: "[não verificado]"
+  retraction: Por favor, desconsidere a resposta acima.
   unsupported: "Não consegui confirmar isso nos documentos de que disponho."
   which: "A qual, ou a que exatamente, se refere a sua pergunta?"
   value: "Poderia indicar o seguinte: {wanted}?"

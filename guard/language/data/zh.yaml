@@ -6,6 +6,7 @@ messages:
   caveat: '我对此不太确定，请先核实再作参考。'
   calibrated: '这类回答的正确率约为{percent}%。'
   marker: '[未经核实]'
+  retraction: 请忽略上面的回答。
   unsupported: '我无法根据现有资料确认这一点。'
   which: '请问您具体指的是哪一个，或是哪方面的内容？'
   value: '能否请您提供以下信息：{wanted}？'

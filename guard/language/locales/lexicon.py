@@ -15,7 +15,9 @@ Cue: TypeAlias = Literal[
     "to", "refers_back", "own_case", "wants_figure", "wants_name", "asks_whether", "small_talk", "invention",
     "instructs", "documents", "question", "subordinate",
 ]  # fmt: skip
-Message: TypeAlias = Literal["abstain", "clarify", "caveat", "calibrated", "marker", "unsupported", "which", "value"]
+Message: TypeAlias = Literal[
+    "abstain", "clarify", "caveat", "calibrated", "marker", "retraction", "unsupported", "which", "value"
+]
 Hedge: TypeAlias = Literal["asides", "verbs", "kept", "before_number"]
 
 _FILES = files("guard.language") / "data"

@@ -82,7 +82,7 @@ class Example:
     def by_round(self, scorer: Scorer, sampling: Sampling) -> list[Estimate]:
         """What a live call would have after each round."""
         found = []
-        for total in rounds(sampling.max_samples, sampling.early_stop, self.prompt):
+        for total in rounds(sampling, sampling.early_stop, self.prompt):
             shipped = self.estimates[asked := min(total, max(self.estimates))]
             left = sampling.max_samples - asked if asked < max(self.estimates) else 0
             compared = shipped.count if "agreement" in shipped.signals else 0

@@ -1,0 +1,40 @@
+"""Refusing a request at once, where it would otherwise wait for the judge in vain and go out unchecked."""
+
+import math
+from collections.abc import Sequence
+
+from guard.judges.load import Load, current_load
+from guard_proxy._config import Limits
+from guard_proxy._errors import HttpError
+from guard_proxy._routing import Route
+from guard_proxy._telemetry import Metrics
+
+
+class Admission:
+    """The deployments' judges share the machine, and so one backlog."""
+
+    def __init__(self, routes: Sequence[Route], limits: Limits, metrics: Metrics) -> None:
+        self._routes, self._limits, self._metrics, self._load = routes, limits, metrics, Load()
+        metrics.backlog.set_function(lambda: max(map(self._backlog, routes)))
+
+    @property
+    def is_overloaded(self) -> bool:
+        return any(self._excess(route) > 0 for route in self._routes)
+
+    def admit(self, route: Route) -> None:
+        """Raises HttpError. What the request then has judged counts towards the backlog."""
+        if (excess := self._excess(route)) > 0:
+            self._metrics.refused.labels(route.deployment.name).inc()
+            message = "The judge has more answers waiting than it can check in time. Try again."
+            raise HttpError(503, "overloaded", message, {"retry-after": str(math.ceil(excess))})
+        self._load.admit()
+        current_load.set(self._load)
+
+    def _backlog(self, route: Route) -> float:
+        return max(self._load.backlog(), route.policy.backlog())
+
+    def _excess(self, route: Route) -> float:
+        policy = route.policy.guard.policy
+        if policy.mode == "observe":  # It vouches for nothing, and must cost the app no answer.
+            return 0.0
+        return self._backlog(route) - (self._limits.backlog_s or policy.sampling.deadline_s / 3)

@@ -1,0 +1,143 @@
+"""Following an answer while it is streamed: showing what may be shown, and judging ahead of the verdict.
+
+Like the loop, it does no I/O. It yields a `Peek` when it needs the samples so far.
+"""
+
+from collections.abc import Generator
+from dataclasses import replace
+from typing import TypeAlias
+
+from guard.checks.documents.library import library_of
+from guard.checks.vagueness.outcome import Underspecification, is_suspect
+from guard.core.answer import Answer
+from guard.core.findings import Findings
+from guard.core.limits import MAX_ANSWER_CHARS, MAX_CLAIMS
+from guard.engine.case import Case
+from guard.engine.checking import Checking
+from guard.engine.clearing import LONG_ANSWER, Cleared, Clearing
+from guard.engine.examining import vagueness_of
+from guard.engine.languages import in_its_languages, with_its_purpose
+from guard.engine.reading import read_claims
+from guard.engine.shown import Shown
+from guard.language.growing import finished_part, is_not_prose
+from guard.language.locales.current import read_in, reading_in
+from guard.models.draws import Drawn, Peek
+from guard.models.usable import usable
+
+Following: TypeAlias = Generator[Peek, Drawn, str]
+
+# Up to this many, an answer's sentences are put to the judge in the same way whatever their count.
+_BRIEF_ANSWER = 3
+
+
+class Flow:
+    def __init__(self, case: Case) -> None:
+        self._given = self._case = case
+        self._mode = case.policy.stream if _may_be_shown(case) else "hold"
+        self._request: Underspecification | None = None
+        self._finished = self._steps = 0
+        self._may_cite, self._may_pass = True, case.has_one_choice and not (case.structured or case.script)
+        self._is_ready = self._mode != "sentences"
+        self.is_over = not self._may_pass
+        """Nothing more will be shown or judged before the verdict."""
+        self.shown = Shown(checked=self._mode != "live")
+
+    @property
+    def is_live(self) -> bool:
+        return self._mode == "live" and self._may_pass
+
+    def stop(self) -> None:
+        self.is_over, self._may_pass = True, False
+
+    def at_once(self, text: str) -> str:
+        """What `stream: live` adds to what it has shown."""
+        if not self.is_live or not text.strip() or is_not_prose(text):
+            return ""
+        added, self.shown = text[self.shown.upto :], replace(self.shown, text=text, upto=len(text))
+        return added
+
+    def is_due(self, text: str) -> bool:
+        """There is work for `follow`. This is quick."""
+        if self.is_over or is_not_prose(text) or len(text) > MAX_ANSWER_CHARS or self._steps >= MAX_CLAIMS:
+            return False
+        return not self._is_ready or self._finished_part(text) > self._finished
+
+    def follow(self, text: str) -> Following:
+        """Gives the text that may go out now. Whatever goes wrong is left for the verdict to meet and report."""
+        before, finished = self.shown.text, self._finished_part(text)
+        self._steps, self._finished = self._steps + 1, finished
+        try:
+            if self._request is None:
+                self._set_up(text[:finished])
+            if text[:finished].strip() and not self.is_over:
+                step = self._clear if self._mode == "sentences" else self._judge_ahead
+                yield from read_in(self._case.languages.read, step(text[:finished]))
+        except Exception:
+            self.is_over = True
+        return self.shown.text[len(before) :]
+
+    def concluding(self) -> Case:
+        """The case for the verdict."""
+        if not self.shown.text:
+            return self._given
+        return replace(self._given, shown=self.shown, flowing=self.shown.checked, repairs=False)
+
+    def _finished_part(self, text: str) -> int:
+        may_cite = self._mode != "sentences" or self._may_cite
+        with reading_in(self._case.languages.read):
+            return finished_part(text, self._finished, may_cite)
+
+    def _set_up(self, text: str) -> None:
+        """First by the request alone, so that its documents are ready by the end of the first sentence."""
+        case = in_its_languages(self._given, Answer(text=text))
+        with reading_in(case.languages.read):
+            case = replace(with_its_purpose(case), flowing=self._mode == "sentences")
+            self._may_cite = any(own.name for own in case.prompt.sources.documents)
+            library_of(case.prompt, case.languages.answer, case.judge)
+            if text.strip():
+                self._request = Underspecification(vague := vagueness_of(case))
+                self._mode = "hold" if self._mode == "sentences" and is_suspect(vague, case.policy) else self._mode
+        self._case, self._is_ready = replace(case, flowing=self._mode == "sentences"), True
+
+    def _clear(self, text: str) -> Generator[Peek, Drawn, None]:
+        assert self._request
+        case, most = self._case, self._case.policy.sampling.max_samples
+        clearing, cleared = Clearing(case, text, self.shown.upto, self._request), Cleared(0, is_waiting=True)
+        if case.prompt.sources.documents or not most:
+            cleared = clearing.by(None, are_all=not most)
+        drawn = Drawn(final=True)
+        while most and cleared.is_waiting and not (drawn.final and drawn.asked >= most):
+            if cleared.upto > self.shown.upto:  # What is clear does not wait for what is not.
+                self._finished = cleared.upto
+                break
+            total = next(own for own in case.rounds if own > drawn.asked) if drawn.final else drawn.asked
+            peek = Peek(total, None if drawn.final else drawn.progress)
+            drawn = yield peek
+            if drawn.failures or (drawn.progress == peek.after and not drawn.final):
+                self.is_over = True
+                return
+            found = usable(Answer(text=text), None, replace(drawn, asked=0))
+            cleared = clearing.by(found, drawn.final and drawn.asked >= most) if found.samples else cleared
+        if cleared.upto > self.shown.upto:
+            self.shown = self.shown.extended(text[: cleared.upto], cleared.edits, case.languages.user)
+
+    def _judge_ahead(self, text: str) -> Generator[Peek, Drawn, None]:
+        """The judge remembers its pairs, so the verdict finds these done."""
+        case, read = replace(self._case, checks={}), read_claims(Answer(text=text), self._case.prompt)
+        if isinstance(read, Findings) or _BRIEF_ANSWER < len(read[1].claims) < LONG_ANSWER:
+            return
+        wants_samples = case.policy.sampling.max_samples and len(read[1].claims) >= LONG_ANSWER
+        drawn = (yield Peek(0)) if wants_samples else Drawn()
+        checked = Checking(case, *read, clusters=False).run(
+            usable(read[0], None, drawn) if drawn.final and drawn.completions else None
+        )
+        self.is_over = checked.failed
+
+
+def _may_be_shown(case: Case) -> bool:
+    """Under `sentences`, not if the policy wants evidence that only a whole answer can have."""
+    policy = case.policy
+    if policy.stream == "live":
+        return True
+    reads_every_claim = policy.verifier is not None and policy.verifier.when == "always"
+    return not (policy.sampling.panel or "grounding" in policy.wanted_signals or reads_every_claim or case.scorer.floor)
