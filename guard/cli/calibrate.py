@@ -10,6 +10,7 @@ from guard.cli.judge import assessor_with_working_judge
 from guard.cli.reading import labelled_records, worked
 from guard.cli.terminal import PolicyOption, print_table, warn
 from guard.core.errors import InputError
+from guard.judges.protocol import name_of
 from guard.language.controls import printable
 from guard.language.markers import shipped_lookup
 from guard.offline.evaluation.labels import LabelledRecord, provenance
@@ -63,7 +64,8 @@ def calibrate(
 
     found = worked(records, "Comparing samples", examined)
     examples, labelled = [example for _, example in found if example], sum(has_label for has_label, _ in found)
-    profile = Fitting(assessor.policy, source.model, source.setup, start).profile(examples, max_error)
+    judge = name_of(assessor.judge)
+    profile = Fitting(assessor.policy, source.model, source.setup, start, judge).profile(examples, max_error)
     write_atomically(out, profile.model_dump_json(indent=2) + "\n")
 
     right = sum(example.correct for example in examples) / len(examples)
@@ -73,7 +75,7 @@ def calibrate(
     )
     _show(profile)
     print(printable(f"\nWrote {out}. Use it with --profile, or under 'profile' in a policy."))
-    scorer = Scorer.of(assessor.policy, profile, None, live_setup(assessor.policy))
+    scorer = Scorer.of(assessor.policy, profile, None, live_setup(assessor.policy), judge)
     if scorer.mismatch:
         needed = profile.sampling.model_dump_json(exclude_none=True)
         warn(f"The records differ from {policy}'s settings. Use this profile under a policy with sampling: {needed}")

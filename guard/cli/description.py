@@ -31,7 +31,9 @@ def describe(policy: Policy) -> list[str]:
             f"Draws up to {sampling.max_samples} samples at temperature {sampling.temperature:g}, "
             f"and waits at most {sampling.deadline_s:g} s for the verdict.",
             *(["Stops drawing once further samples could not change the action."] * sampling.early_stop),
-            f"Compares meanings with {policy.judge.llm or policy.judge.nli}.",
+            f"Compares meanings in the pool at {policy.judge.url}."
+            if policy.judge.url
+            else f"Compares meanings with {policy.judge.llm or policy.judge.nli}.",
         ]
     else:
         lines = ["Draws no samples: it reads only the answer's hedges, token probabilities and context."]

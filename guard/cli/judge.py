@@ -12,6 +12,7 @@ from guard.judges.protocol import Entailment, Judge, Pair
 from guard.judges.registry import judge_for
 from guard.policy.loading import PolicyLike, load_policy
 from guard.policy.schema import JudgeSettings
+from guard.scoring.profile import ProfileLike
 
 
 def guard_with_working_judge(policy: PolicyLike, profile: str | None = None) -> Guard:
@@ -20,7 +21,7 @@ def guard_with_working_judge(policy: PolicyLike, profile: str | None = None) -> 
     return Guard(loaded, profile=profile, judge=_working(loaded.judge))
 
 
-def assessor_with_working_judge(policy: PolicyLike, profile: str | None = None) -> Assessor:
+def assessor_with_working_judge(policy: PolicyLike, profile: ProfileLike | None = None) -> Assessor:
     """For the commands that replay records."""
     guard = Guard(policy, profile=profile)
     return Assessor(guard.policy, guard.profile, _working(guard.policy.judge))
@@ -29,7 +30,7 @@ def assessor_with_working_judge(policy: PolicyLike, profile: str | None = None) 
 def _working(settings: JudgeSettings) -> "_Fatal":
     judge = _Fatal(judge_for(settings))
     # The default judge is loaded only if a pair needs it. One that the user named is checked at once.
-    if settings.llm or settings.documents or settings.nli != JudgeSettings().nli:
+    if settings.url or settings.llm or settings.documents or settings.nli != JudgeSettings().nli:
         judge.load()
         judge.for_documents().load()
     return judge

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from guard.core.meter import Meter
 from guard.judges.llm import LlmJudge
@@ -10,6 +10,9 @@ from guard.judges.nli import NliJudge, nli_judge
 from guard.judges.protocol import Entailment, Pair
 from guard.models.embedding import encoder
 from guard.policy.schema import JudgeSettings
+
+if TYPE_CHECKING:
+    from guard.judges.pool.remote import RemoteJudge
 
 
 @dataclass(frozen=True)
@@ -63,5 +66,9 @@ class PolicyJudge:
         return nli_judge(self.settings.multilingual, "answers") if self.multilingual else nli_judge(self.settings.nli)
 
 
-def judge_for(settings: JudgeSettings) -> PolicyJudge:
+def judge_for(settings: JudgeSettings) -> "PolicyJudge | RemoteJudge":
+    if settings.url:
+        from guard.judges.pool.remote import RemoteJudge
+
+        return RemoteJudge(settings.url, settings.api_key_env)
     return PolicyJudge(settings)

@@ -52,6 +52,8 @@ def _whole(policy: Policy, name: str) -> Policy:
         raise PolicyError(
             f"{name}: a rule says repair: escalate, and no model is named. Add escalation: {{model: NAME}}."
         )
+    if policy.judge.api_key_env and not policy.judge.url:
+        raise PolicyError(f"{name}: judge.api_key_env is the key of a pool, and none is named. Add judge.url.")
     verifier = policy.verifier
     if verifier and not verifier.apart and (verifier.api_base or verifier.api_key_env):
         raise PolicyError(f"{name}: the verifier has an address or key, and no model of its own. Add its model: NAME.")

@@ -27,6 +27,8 @@ Estimator: TypeAlias = Literal["graph_entropy", "kernel_entropy", "semantic_dens
 
 Repair: TypeAlias = Literal["rewrite", "escalate"]
 
+# With no user or password, since errors quote it.
+_POOL_URL = r"^https?://([A-Za-z0-9._-]+|\[[0-9A-Fa-f:.]+\])(:[0-9]{1,5})?(/[A-Za-z0-9._~/-]*)?$"
 _AnyCase = BeforeValidator(_lower)
 _Share: TypeAlias = Annotated[float, Field(ge=0, le=1)]
 _Pointer: TypeAlias = Annotated[str, Field(pattern=r"^(/.*)?$")]
@@ -173,6 +175,10 @@ class JudgeSettings(Section):
     """Where to reach that chat model."""
     documents: Annotated[str, Field(min_length=1)] | None = None
     """A purpose-built checker's hub id or folder, to judge English claims against English documents."""
+    url: Annotated[str, Field(pattern=_POOL_URL)] | None = None
+    """A pool that `guard serve-judge` runs, such as http://127.0.0.1:8100. Its models take the place of those above."""
+    api_key_env: Annotated[str, Field(min_length=1)] | None = None
+    """The environment variable that holds the pool's key."""
 
 
 class Probe(Section):

@@ -36,6 +36,8 @@ class Fitting:
     model: str | None
     setup: Setup
     start: Lookup
+    judge: str = ""
+    """The one in use, if that is not the policy's."""
 
     def profile(self, examples: Sequence[Example], max_error: float | None = None) -> Profile:
         """Raises ProfileError when the labels cannot give a profile, or the guarantee that is asked for."""
@@ -72,7 +74,7 @@ class Fitting:
             version=1,
             scorer_version=SCORER_VERSION,
             model=self.model,
-            judge=judge_name(self.policy),
+            judge=self.judge or judge_name(self.policy),
             verifier=verifier_name(self.policy),
             languages=tuple(sorted(tag for tag, count in tags.items() if count >= enough)),
             sampling=self.setup,
