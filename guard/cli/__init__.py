@@ -16,6 +16,7 @@ from guard.cli.explain import explain
 from guard.cli.record import record
 from guard.cli.score import score
 from guard.cli.serve import serve
+from guard.cli.serve_judge import serve_judge
 from guard.cli.terminal import configure_logging, report_error
 from guard.core.errors import GuardError
 
@@ -36,6 +37,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "eval": evaluate,
     "check": check,
     "serve": serve,
+    "serve-judge": serve_judge,
 }
 for name, command in COMMANDS.items():
     app.command(name)(command)

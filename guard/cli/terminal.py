@@ -23,6 +23,11 @@ VerboseOption = Annotated[
     bool,
     typer.Option("--verbose", "-v", help="Log each verdict to standard error, with the steps to its confidence."),
 ]
+CpusOption = Annotated[float, typer.Option(min=0.01, help="On Ray, the cores for each copy of the judges.")]
+GpusOption = Annotated[
+    float | None,
+    typer.Option(min=0, max=1, help="On Ray, the share of a GPU for each copy. By default 1, if the cluster has any."),
+]
 
 
 def report_error(message: str) -> None:

@@ -1,0 +1,1 @@
+"""Running on Ray. Only the commands that need it import this folder's files."""
