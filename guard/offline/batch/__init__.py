@@ -1,0 +1,1 @@
+"""`guard score --out`: a run over many files of records that can be killed and resumed."""
