@@ -34,6 +34,7 @@ def mapped(
     share.require_room_for(1)
     context = ray.data.DataContext.get_current()
     context.enable_progress_bars = context.print_on_execution_start = False
+    context.max_consecutive_actor_init_deaths = 3  # By default, one that is killed as it starts ends the run.
     logging.getLogger("ray.data").setLevel(logging.CRITICAL)
     blocks = (
         pyarrow.table({"pickled": pyarrow.array(group, pyarrow.large_binary())})

@@ -61,7 +61,7 @@ def deployed(
         try:
             handle = serve.run(application, name=name, route_prefix=None)
         except (RuntimeError, RayServeException) as error:
-            raise GuardError(f"The pool's replicas did not start: {_cause(error)}.") from None
+            raise GuardError(f"The pool's replicas did not start: {_cause(name, error)}.") from None
         yield partial(_ask, handle)
     finally:
         serve.delete(name)
@@ -83,7 +83,9 @@ async def _ask(handle: Any, query: Query) -> Result:
     return result
 
 
-def _cause(error: Exception) -> str:
-    """Serve's message holds the replica's whole traceback."""
-    _, ours, message = str(error).rpartition(f"{ModelError.__name__}: ")
-    return first_line(Exception(message if ours else str(error).strip().rpartition("\n")[2]), 500)
+def _cause(name: str, error: Exception) -> str:
+    """Serve's error only says that it failed. The deployment's status holds the replica's traceback."""
+    application = serve.status().applications.get(name)
+    told = "".join(own.message for own in application.deployments.values()) if application else ""
+    _, is_ours, message = told.rpartition(f"{ModelError.__name__}: ")
+    return first_line(Exception(message if is_ours else told.strip().rpartition("\n")[2] or error), 500)
