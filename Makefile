@@ -59,6 +59,7 @@ benchmark: .venv/ready .venv-uqlm/ready
 	$(BIN)/guard eval $(DATA)/samples/nq-gpt3.5-sentences.jsonl
 	$(BIN)/python -m benchmarks.cost $(DATA)
 	$(BIN)/python -m benchmarks.proxy
+	$(BIN)/python -m benchmarks.cluster $(DATA)
 
 .venv/ready: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'
