@@ -31,6 +31,7 @@ SLOW = (
     "offline",
     "release",
     "cli",
+    "cluster",
     "test_testing.py",
     "test_examples.py",
     "test_profiles.py",
