@@ -101,7 +101,10 @@ def through_a_pool(cluster: Any, logs: Path, expected: list[dict[str, Any]], rec
             kill_one(cluster, "Replica")
             finish(process)
         compared(f"A pool on {len(nodes)} nodes, a replica killed after {done}", out, expected)
-        for kind, title in (("guard", "An app with judge.url"), ("clients", "The same with the OpenAI client and LiteLLM")):
+        for kind, title in (
+            ("guard", "An app with judge.url"),
+            ("clients", "The same with the OpenAI client and LiteLLM"),
+        ):
             report = subprocess.check_output([sys.executable, "-c", APP, policy, logs, kind], text=True)
             print(f"{title}: {report.strip()}.", flush=True)
 
