@@ -58,7 +58,10 @@ benchmark: .venv/ready .venv-uqlm/ready
 	$(BIN)/python -m benchmarks.images
 	$(BIN)/guard eval $(DATA)/samples/nq-gpt3.5-sentences.jsonl
 	$(BIN)/python -m benchmarks.cost $(DATA)
+	$(BIN)/python -m benchmarks.streams $(DATA)
 	$(BIN)/python -m benchmarks.proxy
+	$(BIN)/python -m benchmarks.overload
+	$(BIN)/python -m benchmarks.cluster $(DATA)
 	$(BIN)/python -m benchmarks.cluster $(DATA)
 
 .venv/ready: pyproject.toml constraints.txt

@@ -5,6 +5,7 @@ import random
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from statistics import fmean, geometric_mean, median, quantiles
 
 import openai
@@ -81,10 +82,12 @@ def speed(sets: Sets) -> str:
 
 
 @contextmanager
-def slow_provider() -> Iterator[Callable[[type, Row], float]]:
+def slow_provider() -> Iterator[Callable[[Callable, Row], tuple[float, int]]]:
     provider, clients = Provider(), {}
 
-    def call(kind: type, row: Row) -> float:
+    def call(kind: Callable, row: Row) -> tuple[float, int]:
+        """The seconds, and the samples drawn."""
+        provider.requests.clear()
         samples = itertools.cycle(row["samples"])
         provider.script = lambda request: (
             time.sleep(PROVIDER_S) or (next(samples) if request.is_sample else row["answer"])
@@ -92,7 +95,7 @@ def slow_provider() -> Iterator[Callable[[type, Row], float]]:
         client = clients.get(kind) or clients.setdefault(kind, kind(base_url=provider.url, api_key="none"))
         began = time.perf_counter()
         client.chat.completions.create(model="recorded", messages=[{"role": "user", "content": row["question"]}])
-        return time.perf_counter() - began
+        return time.perf_counter() - began, len(provider.samples)
 
     try:
         yield call
@@ -101,17 +104,27 @@ def slow_provider() -> Iterator[Callable[[type, Row], float]]:
 
 
 def wait(sets: Sets) -> str:
-    nli_judge(warm().policy.judge.nli).queue.cache = {}
-    recorded = sets["triviaqa-mistral-7b"][:100]
+    judge, recorded = nli_judge(warm().policy.judge.nli), sets["triviaqa-mistral-7b"][:100]
     agreeing = [{**row, "samples": [row["answer"]]} for row in recorded[:20]]
+    two, one = (
+        partial(guard_openai.OpenAI, policy={"extends": "balanced", "sampling": {"max_rounds": most}})
+        for most in (2, 1)
+    )
     with slow_provider() as call:
-        call(guard_openai.OpenAI, agreeing[0])
-        bare = median(call(openai.OpenAI, row) for row in agreeing[:9])
+        call(two, agreeing[0]), call(one, agreeing[0])
+        bare = median(call(openai.OpenAI, row)[0] for row in agreeing[:9])
         results = []
-        for name, rows in (("Samples that agree", agreeing), ("Recorded TriviaQA samples", recorded)):
-            ratios = [call(guard_openai.OpenAI, row) / bare for row in rows]
-            results.append([name, len(rows), median(ratios), quantiles(ratios, n=20)[-1]])
-    return table(["Guarded call over a bare one", "Calls", "Median", "95th percentile"], results)
+        for name, kind, rows in (
+            ("Samples that agree", two, agreeing),
+            ("Recorded TriviaQA samples", two, recorded),
+            ("The same, in one round", one, recorded),
+        ):
+            judge.queue.cache = {}
+            seconds, samples = zip(*(call(kind, row) for row in rows), strict=True)
+            results.append(
+                [name, len(rows), fmean(samples), median(seconds) / bare, quantiles(seconds, n=20)[-1] / bare]
+            )
+    return table(["Guarded call over a bare one", "Calls", "Samples", "Median", "95th percentile"], results)
 
 
 def growth(sets: Sets) -> str:

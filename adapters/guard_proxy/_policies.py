@@ -14,8 +14,9 @@ _State: TypeAlias = tuple[Policy, tuple[int, int] | None]
 
 
 def calls_other_models(policy: Policy) -> bool:
-    """A panel, a judge or a probe of its own is paid for with the keys in the proxy's environment."""
-    return bool(policy.sampling.panel or policy.judge.llm or policy.probe.model)
+    """Any model of its own, or a pool behind a key, is paid for with the keys in the proxy's environment."""
+    named = (policy.sampling.panel, policy.judge.llm, policy.judge.api_key_env, policy.probe.model, policy.escalation)
+    return any(named) or bool(policy.verifier and policy.verifier.apart)
 
 
 class LivePolicy:

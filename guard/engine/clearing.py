@@ -14,7 +14,12 @@ from guard.engine.findings import findings_of
 from guard.engine.reading import read_claims
 from guard.engine.shown import Edit
 from guard.engine.verifying import open_claims
+from guard.language.claims import has_code
+from guard.language.identifiers import identifiers
 from guard.language.kind import invites_no_claim
+from guard.language.markup import without_markup
+from guard.language.sentences import sentences
+from guard.language.words import specifics
 from guard.models.usable import Usable
 from guard.policy.decision import decide
 from guard.policy.editing import doubtful_spans
@@ -43,11 +48,8 @@ class Clearing:
     def by(self, samples: Usable | None, are_all: bool) -> Cleared:
         """`are_all` says that no further sample, nor more of one, is to come."""
         policy = self._case.policy
-        if self._checking is None:
-            assert isinstance(self._read, Findings)
-            # A greeting before an answer waits for it, so that the answer can still be replaced as a whole.
-            passes = invites_no_claim(self._case.prompt) and decide(policy, self._read).rule.then == "forward"
-            return Cleared(len(self._text.rstrip()) if passes else self._shown)
+        if isinstance(self._read, Findings) or self._checking is None or not self._read[1].claims:
+            return Cleared(len(self._text.rstrip()) if self._says_nothing() else self._shown)
         checked = self._checking.run(samples)
         findings = findings_of(self._case, checked, self._request, 0.0)[0]
         rule = decide(policy, findings).rule
@@ -67,6 +69,17 @@ class Clearing:
         ends = [claim.end for claim in outline.claims if claim.end <= min(held, default=len(self._text))]
         upto = max([self._shown, *ends])
         return Cleared(upto, [(span, rule) for span in doubtful if self._shown <= span.start < upto], bool(held))
+
+    def _says_nothing(self) -> bool:
+        """It is a poem or small talk; or a heading, greeting or lead-in, which leaves room for no repair once shown."""
+        case, read = self._case, self._read
+        if isinstance(read, Findings) and decide(case.policy, read).rule.then != "forward":
+            return False
+        may_repair = case.repairs and any(rule.repair for rule in case.policy.rules)
+        text = without_markup(self._text)
+        names = frozenset[str]().union(*(specifics(own.text) for own in sentences(text)))
+        is_bare = not (may_repair or case.prompt.lacks(names) or has_code(self._text) or identifiers(self._text))
+        return is_bare or (isinstance(read, Findings) and invites_no_claim(case.prompt))
 
     def _has_failed(self, span: Span, rule: Rule, checked: Checked, are_all: bool) -> bool:
         """So plainly that the rest of the answer will not change it."""

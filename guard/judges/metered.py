@@ -25,7 +25,8 @@ class MeteredJudge:
     """Keeps to the request's deadline, asks about no pair twice, and fails only with a ModelError."""
 
     def __init__(self, judge: Judge, meter: Meter) -> None:
-        self._judge, self._meter = judge, meter
+        self._judge: Judge = judge.for_request(meter) if hasattr(judge, "for_request") else judge
+        self._meter = meter
         self._known: dict[Pair, Entailment] = {}
         self._loaded = False
         self._others: dict[str, MeteredJudge] = {}

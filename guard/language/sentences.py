@@ -7,7 +7,8 @@ from itertools import pairwise
 
 import sentencex
 
-from guard.language.locales.current import language
+from guard.language.locales.current import ENGLISH, language
+from guard.language.locales.vocabulary import dots_its_ordinals
 from guard.language.markup import BULLET
 
 # A line break ends a sentence in chat text, and a list's marker is no part of one.
@@ -20,6 +21,7 @@ _ABBREVIATION = re.compile(
     r"(?:(?<![\w'’°])(?<!\d )[^\W\d_]|\b(?i:al|approx|ca|cf|vs|viz|etc|est|incl|excl|resp|avg|vols?|chs?|chap|eqn?s?"
     r"|figs?|refs?|sect|para|pp|eds?|nos|nr|ver|rev|ext|tel|inc|ltd|corp|co|bros|jr|sr|dept|univ|rs))\. *$"
 )
+_ORDINAL = re.compile(r"[^\W\d] \d\d?\. *$")
 _GOES_ON = re.compile(r"[,;:]|[a-zß-ÿ]+\b")
 # Longer than any abbreviation.
 _LOOK_BACK = 16
@@ -72,6 +74,8 @@ def _boundaries(line: str) -> Iterator[int]:
 def _is_within_a_sentence(line: str, start: int) -> bool:
     """As after "approx." in "approx. 5 m", or after the bracket in "Moreau et al. [2011] found"."""
     before, goes_on = line[max(0, start - _LOOK_BACK) : start], _GOES_ON.match(line, start) is not None
+    if language() != ENGLISH and _ORDINAL.search(before) and dots_its_ordinals(language()):
+        return True
     if _ABBREVIATION.search(before):
         return goes_on or line.startswith(tuple("([$€£₹0123456789"), start)
     return goes_on and before.rstrip().endswith("]")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from guard.core.lazy import lazy
 from guard.language.figures import Figure, figures
-from guard.language.words import content_words, normalise, specifics, tokens
+from guard.language.words import normalise, specifics, stemmed, tokens
 
 _SENTENCE_WORDS = 6
 
@@ -18,8 +18,12 @@ class Statement:
         return normalise(self.text)
 
     @lazy
+    def _every_token(self) -> tuple[str, ...]:
+        return tokens(self.text)
+
+    @lazy
     def tokens(self) -> tuple[str, ...]:
-        return tuple(word for word in tokens(self.text) if word != "the")
+        return tuple(word for word in self._every_token if word != "the")
 
     @property
     def is_sentence(self) -> bool:
@@ -31,7 +35,7 @@ class Statement:
 
     @lazy
     def words(self) -> frozenset[str]:
-        return content_words(self.text)
+        return frozenset(stemmed(self._every_token))
 
     @lazy
     def names(self) -> frozenset[str]:

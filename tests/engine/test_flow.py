@@ -119,8 +119,14 @@ def test_nothing_of_a_failed_sentence_is_seen_wherever_the_chunks_break(sentence
 
 
 def test_an_answer_that_fails_at_once_is_replaced_whole():
-    before, text, _ = streamed(in_words("## Lockers\n\nGood question!", FALSE, *SOUND), STOP)
+    before, text, _ = streamed(in_words("## Ask for Ada Lindqvist\n\n" + FALSE, *SOUND), STOP)
     assert (set(before), text) == ({""}, ABSTENTION)
+
+
+def test_a_greeting_goes_out_at_once_unless_the_answer_may_be_repaired():
+    pieces = in_words("Sure, I am happy to help!", *SOUND[:1])
+    assert streamed(pieces, MARK)[0][-1] == "Sure, I am happy to help!"
+    assert streamed(pieces, MARK | {"repair": "rewrite"})[0][-1] == ""
 
 
 @pytest.mark.parametrize("stream", ["sentences", "live"])

@@ -167,7 +167,7 @@ def test_sentences_and_words_end_where_the_script_says():
     with reading_in("hi"):
         assert len(sentences("पुल पुराना है। वह लंबा है।")) == 2
     with reading_in("de"):
-        assert len(sentences("Sie kam am 3. März an. Er nicht.")) == 2
+        assert len(sentences("Sie entstand im 13. Jahrhundert. Er nicht.")) == 2
     with reading_in("zh"):
         assert word_count("北京是中国的首都。") == 5
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from statistics import fmean, median
 
+from guard.checks.documents.cells import finished_too_soon
 from guard.checks.documents.citing import cited, may_be_elsewhere
 from guard.checks.documents.features import Features, features_of, judged, judged_so_far
 from guard.checks.documents.library import Library, library_of
@@ -20,6 +21,7 @@ from guard.judges.metered import MeteredJudge
 from guard.judges.protocol import Entailment
 from guard.language.figures import Figure
 from guard.language.kind import partly_declines
+from guard.language.locales.current import ENGLISH, language
 from guard.language.markup import without_reasoning
 from guard.language.outline import main_claim
 from guard.language.prompt import Prompt
@@ -37,7 +39,7 @@ _UNMENTIONED = 0.45
 _MISCITED, _HALF, _PLAUSIBLE = 0.15, 0.5, 0.2
 # Set, not fitted: a sum that works out is just short of confirmed, and a misread record is plainly wrong.
 _DERIVED, _MISREAD = 0.55, 0.8
-_NO_OPINION, _PLAINLY = Entailment(0.5, 0.0), 0.75
+_NO_OPINION, _CONTRADICTED, _PLAINLY = Entailment(0.5, 0.0), Entailment(0.0, 1.0), 0.75
 _NOT_SEARCHED = "not all the context could be searched across languages"
 _NOT_JUST_A_SUM = ("absent_name", "absent_number", "flipped")
 # An answer draws on the documents if they confirm this share of it, or have this share of a claim's other words.
@@ -78,8 +80,10 @@ def documents(claims: Sequence[Claim], evidence: Evidence) -> DocumentsReport:
     try:
         judge = (judge.for_other_languages() if library.has_foreign else judge).for_documents()
         results: Sequence[Entailment | None] = judged(found, judge)
+        too_soon = finished_too_soon(found, evidence.judge) if evidence.languages.answer != ENGLISH else []
     except ModelError as error:
         return _unfinished(found, judged_so_far(found, judge), library, evidence, judge, error)
+    results = [_CONTRADICTED if query in too_soon else own for query, own in zip(found, results, strict=True)]
     weakest = _weakest(found, results, library, prompt, judge)
     citing = [query for query, own in weakest.values() if own.support >= UNSUPPORTED]
     findings = {claim: own for claim, (_, own) in weakest.items()}
@@ -145,7 +149,8 @@ def checkable(claims: Sequence[Claim]) -> list[Claim]:
 
 
 def _finding(query: Query, features: Features, is_trained: bool) -> Finding:
-    models = models_for(is_trained)
+    # Across languages the wording tells little, so the judge keeps its full weight.
+    models = models_for(is_trained, language() == ENGLISH or query.is_across_languages)
     conflict = sigmoid(models.conflicting.log_odds(features))
     support = 1 - sigmoid(models.unsupported.log_odds(features))
     if features["misread"]:

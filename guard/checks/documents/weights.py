@@ -27,6 +27,18 @@ class DocumentWeights(BaseModel):
 
 
 @cache
-def models_for(trained: bool) -> DocumentModels:
+def models_for(trained: bool, trusted: bool = True) -> DocumentModels:
+    """The multilingual judge had a shorter training. Where it is not `trusted`, it gets the mean of the two."""
     weights = DocumentWeights.model_validate_json((files(__package__) / "weights.json").read_bytes())
-    return weights.trained if trained else weights.general
+    if not trained or trusted:
+        return weights.trained if trained else weights.general
+    return DocumentModels(
+        unsupported=_halfway(weights.trained.unsupported, weights.general.unsupported),
+        conflicting=_halfway(weights.trained.conflicting, weights.general.conflicting),
+    )
+
+
+def _halfway(first: Linear, second: Linear) -> Linear:
+    names = first.weights | second.weights
+    weights = {name: (first.weights.get(name, 0) + second.weights.get(name, 0)) / 2 for name in names}
+    return Linear(intercept=(first.intercept + second.intercept) / 2, weights=weights)

@@ -3,11 +3,14 @@
 import asyncio
 import hashlib
 from collections.abc import Sequence
+from contextlib import nullcontext
+from itertools import chain
 from typing import Any
 
 from guard.core.errors import GuardError, ModelError, where_raised
 from guard.core.meter import Meter
 from guard.core.threads import in_thread
+from guard.judges.load import Load
 from guard.judges.metered import OUT_OF_TIME
 from guard.judges.pool.messages import Query, Result, Status, Traits
 from guard.judges.protocol import Pair, name_of
@@ -26,7 +29,7 @@ def status_of(settings: JudgeSettings, backlog: float = 0.0) -> Status:
 class Replica:
     def __init__(self, settings: JudgeSettings, english: bool = True, other_languages: bool = False) -> None:
         """It loads the judges for those languages now, and the rest when they are first asked for."""
-        self._settings, self._judge = settings, PolicyJudge(settings)
+        self._settings, self._judge, self._work = settings, PolicyJudge(settings), Load()
         self._loads: dict[tuple[bool, bool, bool], asyncio.Task[Any]] = {}
         for multilingual in [False] * english + [True] * other_languages:
             self._load(multilingual, documents=False, encoder=False)
@@ -43,7 +46,9 @@ class Replica:
             if query.operation == "load":
                 traits = Traits(name=name_of(judge), reads_documents=getattr(judge, "reads_documents", False))
                 return Result(status=self._status(), traits=traits)
-            rows = await in_thread(_rows, judge, query, meter)
+            is_queued = query.operation == "entailment" and not self._judge.runs_in_parallel
+            with self._work.judging(sum(map(len, chain(*query.items)))) if is_queued else nullcontext():
+                rows = await in_thread(_rows, judge, query, meter)
             return Result(status=self._status(), rows=rows)
         except GuardError as error:
             return Result(status=self._status(), error=str(error))
@@ -77,8 +82,7 @@ class Replica:
         return judge
 
     def _status(self) -> Status:
-        backlog = getattr(self._judge, "backlog", None)
-        return status_of(self._settings, backlog() if backlog else 0.0)
+        return status_of(self._settings, self._work.backlog())
 
 
 def _rows(judge: Any, query: Query, meter: Meter) -> list[list[float] | None]:

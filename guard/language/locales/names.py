@@ -1,6 +1,7 @@
 """Telling a name from another word where a capital does not: in German, at a sentence's start, or without case."""
 
 import re
+from functools import cache
 
 from guard.language.locales.breaks import HAN, HANGUL, HIRAGANA
 from guard.language.locales.current import ENGLISH, language
@@ -15,6 +16,8 @@ _SHORTEST_PART = 3
 def is_a_name(written: str) -> bool:
     """For a word with a capital."""
     own, word = frequencies(language()), folded(written)
+    if stem_in(language(), word) in _countries(language()):
+        return True
     if word in own:
         abroad = frequencies(ENGLISH).get(written.lower(), 0)
         return abroad >= _ABROAD * own[word] and max(abroad, own[word]) < _COMMONEST_NAME
@@ -25,11 +28,21 @@ def is_unheard_of(word: str) -> bool:
     """For a script without capitals, where that is the best sign of a name."""
     if len(word) < 2 or not word[0].isalpha() or re.search(f"[{HIRAGANA}]", word):
         return False
+    if stem_in(language(), word) in _countries(language()):
+        return True
     if not frequencies(language()) or _is_known(word):
         return False
     if re.match(f"[{HANGUL}]", word):  # Its verbs have more endings than can be listed.
         return not (word.endswith(("다", "요")) or _is_known(word[:2]) or len(word) < _SHORTEST_PART)
     return len(word) > 2 or not re.match(f"[{HAN}]", word) or language() != "zh"
+
+
+@cache
+def _countries(tag: str) -> frozenset[str]:
+    from babel import Locale, localedata
+
+    names = Locale(tag).territories.items() if localedata.exists(tag) else ()
+    return frozenset(stem_in(tag, folded(name)) for code, name in names if code.isalpha())
 
 
 def _is_known(word: str) -> bool:

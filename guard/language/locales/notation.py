@@ -62,6 +62,7 @@ class Notation:
         text = self._dual.sub(lambda found: f" {self._words.units[found[1]]} ", text)
         text = self._unit.sub(lambda found: f" {self._words.units[found[1]].split()[-1]} ", text)
         text = re.sub(r"(?<![\d.E])(\d{4}) year ", lambda own: f"{own[1]} " if int(own[1]) in YEARS else own[0], text)
+        text = re.sub(r"(?<=[\d$€£%]) minus ", " less ", text)  # With no currency sign before it, 6.95 would be -6.95.
         text = own_cue("to", r"(?<=\d(?: \w{1,10})?) ?(?:(?<!\p{Ll}){}|~) ?(?=[$€£¥₹]?\d)").sub(" to ", text)
         text = _RUN.sub(lambda run: f" {' '.join(self._broken(run[0]))} ", self._rough.sub(" about ", text))
         return " ".join(text.split())

@@ -63,6 +63,14 @@ def _stemmer(tag: str) -> Callable[[str], str]:
     return (lambda word: str(Stemmer.Stemmer(name, 0).stemWord(word))) if name in Stemmer.algorithms() else str
 
 
+@cache
+def dots_its_ordinals(tag: str) -> bool:
+    """As in "im 13. Jahrhundert". Its long dates show that."""
+    from babel import dates, localedata
+
+    return bool(localedata.exists(tag)) and "d. " in dates.get_date_format("long", tag).pattern
+
+
 def is_plainly_english(text: str, rather_than: str) -> bool:
     """By its small words."""
     ours, theirs = own_stop_words(ENGLISH), own_stop_words(rather_than)
