@@ -32,7 +32,7 @@ class ChunkFormat:
             return Carries.TOKEN | Carries.WHOLE
         # Reasoning in a block has to stay in front of the text, and may quote a sentence that is to be withheld.
         worded = any(map(_has_words, blocks))
-        thinks = (worded or extras.get("reasoning_content")) and not message.text
+        thinks = (blocks or extras.get("reasoning_content")) and not message.text
         is_other = any(block.get("type") not in _REASONING for block in blocks)
         whole = Carries.WHOLE if worded or is_other else Carries.METADATA
         return Carries.TOKEN | whole | (Carries.THOUGHT if thinks and not is_other else Carries.METADATA)

@@ -8,7 +8,7 @@ from litellm.types.utils import ModelResponseStream
 from guard import Completion, Reply
 from guard.engine.gate import Carries
 from guard.wire import chat, chat_flow, chat_stream
-from guard.wire.data import FIELD, Json, without
+from guard.wire.data import FIELD, Json, Mapped, without
 from guard_litellm._objects import data_of, hidden_params, with_verdicts
 
 
@@ -42,7 +42,7 @@ class ChunkFormat:
         return "".join(chat_stream.texts(chunk.data).values())
 
     def say(self, served: Sequence[Chunk], sent: Sequence[Chunk], text: str) -> list[Chunk]:
-        return _as_chunks(chat_flow.say(_data(served), _data(sent), text), served[-1:], ())
+        return _as_chunks(chat_flow.say(_data(served), Mapped(sent, lambda chunk: chunk.data), text), served[-1:], ())
 
     def conclude(
         self, served: Sequence[Chunk], held: Sequence[Chunk], sent: Sequence[Chunk], added: str, reply: Reply

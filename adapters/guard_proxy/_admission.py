@@ -1,9 +1,10 @@
 """Refusing a request at once, where it would otherwise wait for the judge in vain and go out unchecked."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
-from guard.judges.load import Load, current_load
+from guard.judges.load import Load, Ticket, current_ticket
 from guard_proxy._config import Limits
 from guard_proxy._errors import HttpError
 from guard_proxy._routing import Route
@@ -21,14 +22,21 @@ class Admission:
     def is_overloaded(self) -> bool:
         return any(self._excess(route) > 0 for route in self._routes)
 
-    def admit(self, route: Route) -> None:
+    @contextmanager
+    def admitted(self, route: Route) -> Iterator[None]:
         """Raises HttpError. What the request then has judged counts towards the backlog."""
         if (excess := self._excess(route)) > 0:
             self._metrics.refused.labels(route.deployment.name).inc()
             message = "The judge has more answers waiting than it can check in time. Try again."
             raise HttpError(503, "overloaded", message, {"retry-after": str(math.ceil(excess))})
-        self._load.admit()
-        current_load.set(self._load)
+        if route.policy.guard.policy.mode == "enforce":  # What is never refused could be promised without end.
+            self._load.promise()
+        token = current_ticket.set(ticket := Ticket(self._load))
+        try:
+            yield
+        finally:
+            current_ticket.reset(token)
+            self._load.learn(ticket.size)
 
     def _backlog(self, route: Route) -> float:
         return max(self._load.backlog(), route.policy.backlog())

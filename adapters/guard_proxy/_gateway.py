@@ -6,6 +6,7 @@ import time
 import traceback
 import uuid
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
+from contextlib import nullcontext
 from functools import partial
 from typing import Any
 
@@ -98,15 +99,13 @@ class Gateway:
             route, body.get("model") or "", request.headers, responder, self._limits, self._slots, self._metrics
         )
         if models:
-            work = pass_through(path, routes, exchange, None)
-        elif self._slots.full and path != "embeddings":
+            return await _while_connected(pass_through(path, routes, exchange, None), request.receive, responder)
+        is_judged = path != "embeddings"
+        if is_judged and self._slots.full:
             raise busy("samples")
-        else:
-            if path != "embeddings":
-                self.admission.admit(route)
-            renamed = route.deployment.upstream_model if path != "embeddings" else None
-            work = _POSTS[path](exchange, body | ({"model": renamed} if renamed else {}))
-        await _while_connected(work, request.receive, responder)
+        renamed = {"model": route.deployment.upstream_model} if is_judged and route.deployment.upstream_model else {}
+        with self.admission.admitted(route) if is_judged else nullcontext():
+            return await _while_connected(_POSTS[path](exchange, body | renamed), request.receive, responder)
 
 
 async def _while_connected(

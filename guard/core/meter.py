@@ -75,6 +75,15 @@ class Meter:
         self.sampling_deadline._cancel()
 
     @contextmanager
+    def ahead_of_time(self) -> Iterator[None]:
+        """For judging before the answer has ended, which gets as long as the verdict will."""
+        self.deadline._start()
+        try:
+            yield
+        finally:
+            self.deadline._started = None
+
+    @contextmanager
     def paused(self) -> Iterator[None]:
         """For loading a model, which no deadline counts."""
         with self.deadline._paused(), self.sampling_deadline._paused():

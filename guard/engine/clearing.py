@@ -17,6 +17,7 @@ from guard.engine.verifying import open_claims
 from guard.language.claims import has_code
 from guard.language.identifiers import identifiers
 from guard.language.kind import invites_no_claim
+from guard.language.locales.breaks import QUESTION_MARKS
 from guard.language.markup import without_markup
 from guard.language.sentences import sentences
 from guard.language.words import specifics
@@ -84,7 +85,9 @@ class Clearing:
     def _has_failed(self, span: Span, rule: Rule, checked: Checked, are_all: bool) -> bool:
         """So plainly that the rest of the answer will not change it."""
         outline = checked.reports.outline
-        if (rule.repair and self._case.repairs) or span.start < self._shown:
+        # A question is a claim only while nothing else is.
+        asks = self._text[: span.end].endswith(QUESTION_MARKS)
+        if (rule.repair and self._case.repairs) or span.start < self._shown or asks:
             return False
         if span.support is not None and span.support < rule.sentences_below:
             is_plain = span.support < rule.sentences_below / 2 or len(outline.claims) >= LONG_ANSWER

@@ -60,7 +60,9 @@ class _Assessing:
         return self._flow
 
     def _loop(self, served: Completion) -> Loop:
-        return assess(self._flow.concluding() if self._flow else self._case, served.answers[0], served.id)
+        if self._flow:
+            self._flow.catch_up()
+        return (yield from assess(self._flow.concluding() if self._flow else self._case, served.answers[0], served.id))
 
     def _enter(self) -> None:
         if self._case.policy.sampling.start == "together":

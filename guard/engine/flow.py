@@ -3,7 +3,10 @@
 Like the loop, it does no I/O. It yields a `Peek` when it needs the samples so far.
 """
 
-from collections.abc import Generator
+import contextvars
+import threading
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import TypeAlias
 
@@ -28,6 +31,7 @@ Following: TypeAlias = Generator[Peek, Drawn, str]
 
 # Up to this many, an answer's sentences are put to the judge in the same way whatever their count.
 _BRIEF_ANSWER = 3
+_GROWTH = 1.15
 
 
 class Flow:
@@ -35,7 +39,8 @@ class Flow:
         self._given = self._case = case
         self._mode = case.policy.stream if _may_be_shown(case) else "hold"
         self._request: Underspecification | None = None
-        self._finished = self._steps = 0
+        self._finished = self._steps = self._judged_ahead = 0
+        self._ahead: threading.Thread | None = None
         self._may_cite, self._may_pass = True, case.has_one_choice and not (case.structured or case.script)
         self._is_ready = self._mode != "sentences"
         self.is_over = not self._may_pass
@@ -66,15 +71,28 @@ class Flow:
         """Gives the text that may go out now. Whatever goes wrong is left for the verdict to meet and report."""
         before, finished = self.shown.text, self._finished_part(text)
         self._steps, self._finished = self._steps + 1, finished
-        try:
+        if self._mode != "sentences":
+            self._start_ahead(text[:finished], (yield Peek(0)))
+            return ""
+        with self._giving_up_on_error():
             if self._request is None:
                 self._set_up(text[:finished])
-            if text[:finished].strip() and not self.is_over:
-                step = self._clear if self._mode == "sentences" else self._judge_ahead
-                yield from read_in(self._case.languages.read, step(text[:finished]))
+            if text[:finished].strip() and self._mode == "sentences":
+                with self._case.meter.ahead_of_time():
+                    yield from read_in(self._case.languages.read, self._clear(text[:finished]))
+        return self.shown.text[len(before) :]
+
+    def catch_up(self) -> None:
+        """Wait for the pairs that are being judged ahead, which the verdict would otherwise ask again."""
+        if self._ahead:
+            self._ahead.join(self._case.meter.deadline.remaining())
+
+    @contextmanager
+    def _giving_up_on_error(self) -> Iterator[None]:
+        try:
+            yield
         except Exception:
             self.is_over = True
-        return self.shown.text[len(before) :]
 
     def concluding(self) -> Case:
         """The case for the verdict."""
@@ -91,7 +109,7 @@ class Flow:
         """First by the request alone, so that its documents are ready by the end of the first sentence."""
         case = in_its_languages(self._given, Answer(text=text))
         with reading_in(case.languages.read):
-            case = replace(with_its_purpose(case), flowing=self._mode == "sentences")
+            case = with_its_purpose(case)
             self._may_cite = any(own.name for own in case.prompt.sources.documents)
             library_of(case.prompt, case.languages.answer, case.judge)
             if text.strip():
@@ -121,17 +139,25 @@ class Flow:
         if cleared.upto > self.shown.upto:
             self.shown = self.shown.extended(text[: cleared.upto], cleared.edits, case.languages.user)
 
-    def _judge_ahead(self, text: str) -> Generator[Peek, Drawn, None]:
+    def _start_ahead(self, text: str, drawn: Drawn) -> None:
+        """On a thread, since nothing waits for it. Each run reads the whole text, so they grow rarer."""
+        if not (self._ahead and self._ahead.is_alive()) and len(text) >= _GROWTH * self._judged_ahead:
+            self._judged_ahead, run = len(text), contextvars.copy_context().run
+            self._ahead = threading.Thread(target=run, args=(self._judge_ahead, text, drawn), name="guard-work")
+            self._ahead.start()
+
+    def _judge_ahead(self, text: str, drawn: Drawn) -> None:
         """The judge remembers its pairs, so the verdict finds these done."""
-        case, read = replace(self._case, checks={}), read_claims(Answer(text=text), self._case.prompt)
-        if isinstance(read, Findings) or _BRIEF_ANSWER < len(read[1].claims) < LONG_ANSWER:
-            return
-        wants_samples = case.policy.sampling.max_samples and len(read[1].claims) >= LONG_ANSWER
-        drawn = (yield Peek(0)) if wants_samples else Drawn()
-        checked = Checking(case, *read, clusters=False).run(
-            usable(read[0], None, drawn) if drawn.final and drawn.completions else None
-        )
-        self.is_over = checked.failed
+        with self._giving_up_on_error():
+            if self._request is None:
+                self._set_up(text)
+            with reading_in(self._case.languages.read):
+                case, read = replace(self._case, checks={}), read_claims(Answer(text=text), self._case.prompt)
+                if isinstance(read, Findings) or _BRIEF_ANSWER < len(read[1].claims) < LONG_ANSWER:
+                    return
+                is_sampled = drawn.final and drawn.completions and len(read[1].claims) >= LONG_ANSWER
+                samples = usable(read[0], None, drawn) if is_sampled else None
+                self.is_over |= Checking(case, *read, clusters=False).run(samples).failed
 
 
 def _may_be_shown(case: Case) -> bool:

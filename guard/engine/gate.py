@@ -53,7 +53,7 @@ class StreamFormat(Protocol[Chunk]):
         """What it adds to the answer's text."""
 
     def say(self, served: Sequence[Chunk], sent: Sequence[Chunk], text: str) -> list[Chunk]:
-        """Some text that goes out before the verdict, and nothing else of the model's."""
+        """Some text that goes out before the verdict, and nothing else. `served` ends with the first text."""
 
     def conclude(
         self, served: Sequence[Chunk], held: Sequence[Chunk], sent: Sequence[Chunk], added: str, reply: Reply
@@ -103,7 +103,7 @@ class _Gate(Generic[Chunk]):
         self._holds = False
         self._ended = False
         self._flow: Flow | None = None
-        self._text = ""
+        self._text, self._opening = "", 0
         self._served: list[Chunk] = []
         self._sent: list[Chunk] = []
         self._held: list[Chunk] = []
@@ -177,16 +177,18 @@ class _Gate(Generic[Chunk]):
     def _hold(self, chunk: Chunk, carries: Carries) -> list[Chunk]:
         flow = self._flow
         if flow and flow.is_live and Carries.THOUGHT in carries and not self._text:
+            self._opening += 1
             self._sent.append(chunk)
             return [chunk]
         self._held.append(chunk)
         if flow and Carries.WHOLE in carries:
             flow.stop()
+        self._opening += not self._text
         self._text += self._format.text(chunk)
         return self._said(flow.at_once(self._text)) if flow else []
 
     def _said(self, text: str) -> list[Chunk]:
-        chunks = self._format.say(self._served, self._sent, text) if text else []
+        chunks = self._format.say(self._served[: self._opening], self._sent, text) if text else []
         self._sent += chunks
         return chunks
 

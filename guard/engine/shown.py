@@ -35,7 +35,8 @@ class Shown:
     def over(self, findings: Findings) -> Findings:
         """The findings, with the figures for which sentences were marked or removed on the way."""
         early = {span.start: span for span, _ in self.edits}
-        supports = [own for own in (findings.signals.get("support"), *(s.support for s in early.values())) if own]
+        figures = (findings.signals.get("support"), *(span.support for span in early.values()))
+        supports = [own for own in figures if own is not None]
         return replace(
             findings,
             spans=tuple(early.get(span.start, span) for span in findings.spans),
@@ -46,11 +47,14 @@ class Shown:
         """The sentences that this rule would edit, and that went out as they were."""
         edited = {span.start for span, _ in self.edits}
         found = doubtful_spans(findings, served, rule.sentences_below) if rule.sentences else []
-        return [span for span in found if span.start < self.upto and span.start not in edited]
+        return [span for span in found if span.end <= self.upto and span.start not in edited]
 
     def finished(self, findings: Findings, served: str, rule: Rule, language: str) -> "Shown":
         found = doubtful_spans(findings, served, rule.sentences_below) if rule.sentences else []
-        return self.extended(served, [(span, rule) for span in found if span.start >= self.upto], language)
+        # A short answer is one span, with any greeting that has gone out before it.
+        rest = len(served) - len(served[self.upto :].lstrip())
+        unshown = (span.model_copy(update={"start": max(span.start, rest)}) for span in found if span.end > rest)
+        return self.extended(served, [(span, rule) for span in unshown], language)
 
     def taken_back(self, findings: Findings, served: str, instead: str, language: str) -> str:
         """What was checked and still stands needs no retraction: the answer just stops there."""

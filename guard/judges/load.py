@@ -3,8 +3,9 @@
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass
 
 # What was measured fades over this many busy seconds, and this many requests.
 _BUSY_S, _REQUESTS = 20.0, 100
@@ -17,7 +18,7 @@ class Load:
         self._clock, self._lock = clock, threading.Lock()
         self._seen_at = clock()
         self._waiting = 0
-        self._busy_s = self._done = self._asked = self._requests = 0.0
+        self._busy_s = self._done = self._usual = self._requests = 0.0
         self._promised_s = 0.0
         """The expected work of admitted requests, less the time that has passed."""
 
@@ -27,16 +28,21 @@ class Load:
             self._advance()
             return max(self._promised_s, self._waiting * self._pace if self._done else self._busy_s)
 
-    def admit(self) -> None:
+    def promise(self) -> None:
+        """Count on a request that brings as much work as the last ones did."""
         with self._lock:
             self._advance()
-            self._asked *= 1 - 1 / _REQUESTS
-            self._requests = self._requests * (1 - 1 / _REQUESTS) + 1
-            self._promised_s += self._pace * self._asked / self._requests
+            self._promised_s += self._pace * self._usual
+
+    def learn(self, size: int) -> None:
+        """From all that one request had judged."""
+        with self._lock:
+            self._requests = min(self._requests + 1, _REQUESTS)
+            self._usual += (size - self._usual) / self._requests
 
     @contextmanager
     def judging(self, size: int) -> Iterator[None]:
-        self._change(size, asked=size)
+        self._change(size)
         try:
             yield
         except BaseException:
@@ -48,10 +54,10 @@ class Load:
     def _pace(self) -> float:
         return self._busy_s / self._done if self._done else 0.0
 
-    def _change(self, waiting: int, asked: int = 0, done: int = 0) -> None:
+    def _change(self, waiting: int, done: int = 0) -> None:
         with self._lock:
             self._advance()
-            self._waiting, self._asked, self._done = self._waiting + waiting, self._asked + asked, self._done + done
+            self._waiting, self._done = self._waiting + waiting, self._done + done
             # A judge that has finished nothing says nothing of its pace, once it is idle again.
             kept = min(1.0, _BUSY_S / self._busy_s) if self._done and self._busy_s else float(bool(self._waiting))
             self._busy_s, self._done = kept * self._busy_s, kept * self._done if self._busy_s else self._done
@@ -62,5 +68,17 @@ class Load:
         self._promised_s = max(0.0, self._promised_s - passed)
 
 
-current_load: ContextVar[Load | None] = ContextVar("load", default=None)
+@dataclass
+class Ticket:
+    """One request's share of a load."""
+
+    load: Load
+    size: int = 0
+
+    def judging(self, size: int) -> AbstractContextManager[None]:
+        self.size += size
+        return self.load.judging(size)
+
+
+current_ticket: ContextVar[Ticket | None] = ContextVar("ticket", default=None)
 """A server sets it for each request."""

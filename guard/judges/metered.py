@@ -6,8 +6,8 @@ from itertools import chain
 from typing import Any
 
 from guard.core.errors import GuardError, ModelError, where_raised
-from guard.core.meter import Meter
-from guard.judges.load import current_load
+from guard.core.meter import SCORING_DEADLINE_S, Meter
+from guard.judges.load import current_ticket
 from guard.judges.protocol import Entailment, Judge, Pair, name_of
 
 OUT_OF_TIME = "The judge ran out of time under its load. Send fewer requests, or raise sampling.deadline_s."
@@ -45,20 +45,18 @@ class MeteredJudge:
 
     def without_waiting(self) -> "MeteredJudge":
         """For when the time is up: it gives what it has judged, and asks nothing more."""
-        spent = MeteredJudge(lambda pairs, meter: [self._known.get(pair, _UNREAD) for pair in pairs], Meter(1))
-        spent.likeness = self.likeness  # type: ignore[method-assign]
-        return spent
+        return MeteredJudge(_Spent(self), Meter(SCORING_DEADLINE_S))
 
     def _judged(self, pairs: Sequence[Pair]) -> list[Entailment]:
         if self._meter.deadline.over:
             raise OutOfTimeError
-        load = None if getattr(self._judge, "runs_in_parallel", False) else current_load.get()
+        ticket = None if getattr(self._judge, "runs_in_parallel", False) else current_ticket.get()
         try:
-            with load.judging(sum(map(len, chain(*pairs)))) if load else nullcontext(), self._failing_plainly():
+            with ticket.judging(sum(map(len, chain(*pairs)))) if ticket else nullcontext(), self._failing_plainly():
                 return [Entailment(*map(float, result)) for result in self._judge(pairs, self._meter)]
         except ModelError as error:
             self._known.update(getattr(error, "judged", {}))
-            if self._meter.deadline.over or str(error) == OUT_OF_TIME:
+            if self._meter.deadline.over:
                 raise OutOfTimeError from error
             raise
 
@@ -115,7 +113,22 @@ class MeteredJudge:
     def _failing_plainly(self) -> Iterator[None]:
         try:
             yield
-        except GuardError:
+        except GuardError as error:
+            if str(error) == OUT_OF_TIME and not isinstance(error, OutOfTimeError) and isinstance(error, ModelError):
+                raise OutOfTimeError from error  # As a pool or an LLM judge says it.
             raise
         except Exception as error:
             raise ModelError(f"The judge {name_of(self._judge)!r} failed ({where_raised(error)}).") from error
+
+
+class _Spent:
+    def __init__(self, judge: MeteredJudge) -> None:
+        self._judge = judge
+
+    def __call__(self, pairs: Sequence[Pair], meter: Meter) -> list[Entailment]:
+        return [self._judge.known(pair) or _UNREAD for pair in pairs]
+
+    def likeness(self, first: str, second: str) -> float:
+        with suppress(ModelError):
+            return self._judge.likeness(first, second)
+        return 1.0

@@ -6,11 +6,12 @@ from guard.core.answer import Answer
 from guard.core.verdict import Kind
 from guard.language.locales.breaks import word_count
 from guard.language.locales.current import ENGLISH, language
-from guard.language.locales.lexicon import cue
+from guard.language.locales.lexicon import cue, own_cue
+from guard.language.locales.names import is_uncommon
 from guard.language.markup import json_of, without_markup, without_reasoning
 from guard.language.prompt import Prompt
 from guard.language.stance import Clause, Stance, clauses
-from guard.language.words import specifics
+from guard.language.words import specifics, tokens
 
 _INTRODUCES = re.compile(
     r"(?:i'm|i’m|i am|my name is|i was (?:created|made|trained|developed|built)|this is \w+ from|welcome\b"
@@ -71,10 +72,12 @@ def kind_of(answer: Answer, prompt: Prompt) -> Kind:
 
 def _informs(clause: Clause, prompt: Prompt) -> bool:
     """In small talk: the clause brings a new name or number, or says how something is."""
-    if clause.stance != "asserts" or _INTRODUCES.match(clause.text):
+    if clause.stance != "asserts" or _INTRODUCES.match(clause.text) or own_cue("introduces").search(clause.text):
         return False
     if word_count(clause.text) < 3:
         return any(map(str.isdigit, clause.text))
+    if language() != ENGLISH:  # Small talk is made of common words.
+        return prompt.lacks(specifics(clause.text)) or any(map(is_uncommon, tokens(clause.text)))
     states = re.search(r"\b(?:is|are|was|were)\b", clause.text) is not None
     personal = _ADDRESSES_SOMEONE.search(clause.text) and not clause.text.lower().startswith("your ")
     return prompt.lacks(specifics(clause.text)) or (states and not personal)
@@ -88,11 +91,11 @@ def _answers(clause: Clause, stances: set[Stance], prompt: Prompt) -> bool:
             return prompt.lacks(specifics(clause.text))
         guess = _GUESS.search(clause.text.partition(" I ")[2] or clause.text)
         return guess is not None and prompt.lacks(specifics(guess[0]))
-    if clause.stance != "asserts":
-        return False
+    if clause.stance != "asserts":  # "¿Sabías que la capital es Sídney?"
+        return clause.stance == "asks" and language() != ENGLISH and prompt.lacks(specifics(clause.text))
     declining = stances & {"cannot", "will_not", "clarifies"}
     # Withholding a refusal would take a helpline's number with it. A training date answers nothing.
-    if declining and _BESIDE_THE_POINT.search(clause.text):
+    if declining and (_BESIDE_THE_POINT.search(clause.text) or own_cue("beside_the_point").search(clause.text)):
         return False
     if declining and cue("referral").search(clause.text):
         # It may name a place to look, and no figure.

@@ -6,17 +6,15 @@ _SOUNDS = tuple(
     (re.compile(pattern), sound)
     for pattern, sound in (
         (r"ts?ch|tsh", "ch"),
-        (r"sch", "sh"),
         (r"dzh|dj", "j"),
-        (r"(?<=[kdg])h", ""),
+        (r"(?<=[kdg])h(?=[aeiou])", ""),
         (r"^q(?=a)", "g"),
-        (r"(?<=[aeiou])w(?=[^aeiou]|$)|(?<=[eo])ff$", "v"),
-        (r"(?<=[aou])y(?=e)|^y(?=e)", ""),
-        (r"(?<=[^aeiou])(?:yi|[iy]e)(?=[^aeiou])|i[ijy]$|y", "i"),
-        (r"(?<=\w{3})ov$", "iv"),
-        (r"(?<=\w{4})ed$", "ad"),
-        (r"(?<=m)ou?(?=[^aeiou]\w{3})|ou(?=\w{2})|^o(?=[^aeiou]a\w{2})", "u"),
-        (r"([^aeiou])\1", r"\1"),
+        (r"(?<=[eo])(?:w(?=sk|$)|ff$)", "v"),
+        (r"(?<=o)y(?=e)", ""),
+        (r"(?<=[^aeiou])(?:yi|iy?e|ye)(?=v)|(?<=sk)(?:y|i[ijy])$|(?<=\w{4})o(?=v$)", "i"),
+        (r"(?<=\wm)ed$", "ad"),
+        (r"^mo(?=h)", "mu"),
+        (r"(?<=\w[aeiou])([dms])\1(?=[aeiou])", r"\1"),
     )
 )
 

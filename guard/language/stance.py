@@ -62,7 +62,7 @@ def _cuts(text: str, start: int, end: int) -> list[tuple[int, int]]:
     sentence = text[start:end]
     # Blanked quotations are runs of spaces, which a joint must not swallow.
     joints = [own.span() for own in cue("joints", _JOINTS).finditer(re.sub(r"(?<=\s)\s|\s(?=\s)", "_", sentence))]
-    joints += [] if language() == ENGLISH else _after_a_stance(sentence)
+    joints += _before_a_courtesy(sentence) + ([] if language() == ENGLISH else _after_a_stance(sentence))
     for opener in _OPENER.finditer(sentence):
         if _stance(sentence[max(0, opener.start() - 80) : opener.end()].rstrip(", ")) != "asserts":
             joints.append((opener.start() + len(opener[0].rstrip()) - 1, opener.end()))
@@ -72,6 +72,16 @@ def _cuts(text: str, start: int, end: int) -> list[tuple[int, int]]:
             cuts.append((start + position, start + left))
         position = max(position, right)
     return cuts
+
+
+def _before_a_courtesy(sentence: str) -> list[tuple[int, int]]:
+    """ "It is safe, hope this helps" states a fact, and "If you need more, just ask" does not."""
+    *_, comma = None, *_COMMA.finditer(sentence[:400])
+    if comma is None or not cue("courtesy").search(after := sentence[comma.end() :][:400]):
+        return []
+    before = sentence[: comma.start()]
+    states = word_count(before) > 2 and _stance(before) == "asserts" and not cue("conditions").search(before)
+    return [comma.span()] if states and _stance(after) == _stance(sentence) == "courtesy" else []
 
 
 def _after_a_stance(sentence: str) -> list[tuple[int, int]]:
@@ -100,4 +110,6 @@ def _asks(clause: str) -> bool:
     """For something that only the user knows. "Is it Zurich?" offers an answer."""
     if not clause.rstrip(" *_\"')").endswith(QUESTION_MARKS) and language() != ENGLISH:
         return False
-    return bool(_ASKS.search(clause) or own_cue("wants_name").search(clause) or own_cue("wants_figure").search(clause))
+    is_whole = not _COMMA.search(clause)  # What follows a comma may be a tag: "..., ¿no?"
+    asks = is_whole and any(own_cue(name).search(clause) for name in ("wants_name", "wants_figure"))
+    return asks or bool(_ASKS.search(clause))

@@ -118,7 +118,8 @@ _cached_tokens = cached_by_language(_tokens, 4096)
 
 def normalise(text: str) -> str:
     """Equal for two answers only when they differ in spelling alone."""
-    words = tokens(text)
+    # In Vietnamese, a word's marks tell it from several others.
+    words = tuple(re.findall(r"\w+", text.casefold())) if language() == "vi" else tokens(text)
     # "A" stays where it may be an option or a name: alone, or after another word.
     if (
         len(words) > 1

@@ -1,12 +1,13 @@
 """Reading JSON that any server may have written, and adding a verdict to it."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, TypeAlias
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Generic, TypeAlias, TypeVar
 
 from guard.core.verdict import Reply
 from guard.wire.field import uncertainty_field
 
 Json: TypeAlias = dict[str, Any]
+_Item = TypeVar("_Item")
 
 FIELD = "uncertainty"
 
@@ -17,6 +18,19 @@ def mapping(value: object) -> Json:
 
 def objects(value: object) -> list[Json]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+class Mapped(Sequence[Json], Generic[_Item]):
+    """The data of each item, read only when asked for, since a long stream is consulted for each of its tokens."""
+
+    def __init__(self, items: Sequence[_Item], read: Callable[[_Item], Json]) -> None:
+        self._items, self._read = items, read
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def __getitem__(self, index: Any) -> Any:
+        return Mapped(self._items[index], self._read) if isinstance(index, slice) else self._read(self._items[index])
 
 
 def string(value: object) -> str:

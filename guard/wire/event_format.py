@@ -8,7 +8,7 @@ from guard.core.verdict import Reply
 from guard.engine.gate import Carries
 from guard.wire import sse
 from guard.wire.apis import Api
-from guard.wire.data import Json
+from guard.wire.data import Json, Mapped
 from guard.wire.sse import Event
 
 # A client fails on this as it would on the served event, which may hold words that nobody has judged.
@@ -43,7 +43,7 @@ class EventFormat:
         return "".join(self.api.texts(event.json or {}).values())
 
     def say(self, served: Sequence[Event], sent: Sequence[Event], text: str) -> list[Event]:
-        return list(self._events(self.api.say(_data(served), _data(sent), text), ()))
+        return list(self._events(self.api.say(_data(served), Mapped(sent, lambda event: event.json or {}), text), ()))
 
     def conclude(
         self, served: Sequence[Event], held: Sequence[Event], sent: Sequence[Event], added: str, reply: Reply

@@ -173,22 +173,55 @@ def test_live_passes_each_token_at_once_and_then_warns(rule, ending):
 
 
 def test_a_held_answer_is_judged_while_it_is_written_and_as_it_would_be_without_a_stream():
-    asked, at_the_last_piece = [], []
+    asked, begun, at_the_last_piece = [], threading.Event(), []
 
     def counting(pairs, meter):
         asked.extend(pairs)
+        begun.set()
         return judge(pairs, meter)
 
     def pieces():
         *first, last = in_words(*SOUND[:3])
         yield from first
-        at_the_last_piece.append(len(asked))
+        at_the_last_piece.append(begun.wait(20))
         yield last
 
     _, _, reply = streamed(pieces(), MARK, stream="hold", judge=counting)
-    assert (at_the_last_piece, len(asked)) == ([2], 3)
+    assert (at_the_last_piece, len(asked)) == ([True], 3)
     whole = Guard({"rules": [MARK]}, judge=counting).score(QUESTION, " ".join(SOUND[:3]), context=CONTEXT)
     assert reply.verdict.spans == whole.spans
+
+
+def test_live_does_not_wait_for_the_judge():
+    ended = threading.Event()
+
+    def pieces():
+        yield from in_words(*SOUND)
+        ended.set()
+
+    def patient(pairs, meter):
+        return judge(pairs, meter) if ended.wait(20) else []
+
+    assert streamed(pieces(), MARK, stream="live", judge=patient)[2].verdict.status == "ok"
+
+
+def test_a_judge_that_hangs_on_a_sentence_is_given_up_at_the_deadline():
+    def hanging(pairs, meter):
+        while not meter.deadline.over:
+            threading.Event().wait(0.01)
+        raise RuntimeError
+
+    _, text, reply = streamed(in_words(*SOUND), MARK, judge=hanging, sampling={"max_samples": 0, "deadline_s": 0.2})
+    assert (text, reply.verdict.status) == (" ".join(SOUND), "unassessed")
+
+
+def test_a_greeting_that_has_gone_out_does_not_let_a_short_answer_past():
+    def send(params, deadline):
+        return Completion((Answer(text="1901"),))
+
+    rule = {"when": {"confidence_below": 0.5}, "then": "forward", "sentences": "remove"}
+    _, text, reply = streamed(in_words("Sure, I am happy to help!", "In 1977."), rule, send=send, context=None)
+    assert (text, reply.verdict.action) == (f"Sure, I am happy to help!\n\n{ABSTENTION}", "abstain")
 
 
 def test_a_judge_that_fails_shows_nothing_and_leaves_it_to_on_error():

@@ -7,9 +7,9 @@ import sys
 
 import pytest
 
-from guard import Entailment, Guard
+from guard import Entailment, Guard, ModelError
 from guard.judges.load import Load
-from guard.judges.metered import OutOfTimeError
+from guard.judges.metered import OUT_OF_TIME, OutOfTimeError
 
 CONTEXT = "Unworn items can be returned within 30 days of delivery. Sale items are not refundable in any shop."
 ASKED = "How long do I have to return an item?"
@@ -57,19 +57,28 @@ def test_samples_with_other_figures_still_dispute():
 def test_the_backlog_counts_waiting_pairs_and_admitted_requests():
     now = [0.0]
     load = Load(lambda: now[0])
-    load.admit()
     with load.judging(100):
         now[0] += 2
         assert load.backlog() == 2  # Its pace is not known yet.
     assert load.backlog() == 0
     with load.judging(500):
         assert load.backlog() == 10
-    for _ in range(5):
-        load.admit()
-    promised = load.backlog()
+    load.learn(600)
+    for _ in range(50):
+        load.promise()
     now[0] += 1
-    assert load.backlog() == pytest.approx(promised - 1)
-    assert promised > 1
+    assert load.backlog() == pytest.approx(50 * 2 - 1)
+
+
+def test_a_pool_that_is_out_of_time_for_likeness_too_still_leaves_the_wording():
+    class Pool:
+        def __call__(self, *arguments):
+            raise ModelError(OUT_OF_TIME)
+
+        likeness = __call__
+
+    verdict = Guard("balanced", judge=Pool()).score("Who built the Varn lighthouse?", "Ada Lind", ["Olaf Berg"] * 3)
+    assert (verdict.action, verdict.status) == ("abstain", "degraded")
 
 
 @pytest.mark.slow

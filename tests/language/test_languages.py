@@ -73,6 +73,25 @@ def test_each_is_identified(sayings):
     assert found == {(sayings["tag"], sayings["tag"])}
 
 
+@pytest.mark.parametrize(
+    ("tag", "asked", "answer", "kind"),
+    [
+        ("es", "¿Cuál es la capital de Australia?", "La capital de Australia es Sídney, ¿no?", "claim"),
+        ("es", "¿Cuál es la capital de Australia?", "¿Sabías que la capital de Australia es Sídney?", "claim"),
+        ("es", "¿Es seguro?", "El ibuprofeno es seguro en el embarazo, espero que te ayude.", "claim"),
+        ("zh", "火星有几颗卫星？", "火星有三颗卫星，希望对你有帮助。", "claim"),
+        ("en", "Is it safe?", "Ibuprofen is fine in pregnancy, hope this helps.", "claim"),
+        ("es", "¿Es seguro?", "No lo sé. Si tienes más preguntas, no dudes en preguntar.", "refusal"),
+        ("de", "Wer gewann?", "Dazu habe ich keine Informationen. Mein Wissen reicht nur bis 2023.", "refusal"),
+        ("es", "Hola", "¡Hola! Soy Lía, una asistente creada por Varn.", "no_claim"),
+        ("es", "Hola", "¡Hola! El ibuprofeno es seguro en el embarazo.", "claim"),
+    ],
+)
+def test_no_fact_passes_as_a_question_or_a_courtesy(tag, asked, answer, kind):
+    with reading_in(tag):
+        assert kind_of(Answer(text=answer), Prompt.of(asked)) == kind
+
+
 def user(text):
     return {"role": "user", "content": text}
 
@@ -110,6 +129,8 @@ def user(text):
             ("fr", "en"),
         ),
         ("Context: " + "The shop opens at nine. " * 20 + "\n¿A qué hora abre la tienda?", "9:00", (), ("es", "es")),
+        ("¿Quién escribió The Lord of the Rings?", "The Lord of the Rings fue escrito por Tolkien.", (), ("es", "es")),
+        ("Who wrote War and Peace?", "Война и мир was written by Лев Толстой.", (), ("en", "en")),
         ("2+2", "4", (), ("en", "en")),
         ("2+2", "4", ("it", "en"), ("it", "it")),
     ],
@@ -138,6 +159,17 @@ def test_the_languages_of_a_turn(asked, answer, expected, found):
         ("zh", "约1.4亿人", "about 140 million"),
         ("zh", "3万5000公里", "35000 km"),
         ("zh", "一九四五年", "1945"),
+        ("zh", "一万五千人", "15000"),
+        ("zh", "两三天", "2 to 3 days"),
+        ("zh", "3千克", "3 kg"),
+        ("ja", "3千万円", "30 million"),
+        ("ja", "1億2千万人", "120000000"),
+        ("ko", "3만 5천 원", "35000"),
+        ("hi", "2 लाख 50 हज़ार", "250000"),
+        ("ru", "2 млн 300 тыс.", "2300000"),
+        ("fr", "deux cent mille", "200000"),
+        ("fr", "10 pour cent", "10%"),
+        ("de", "1,250 mg", "1.250 mg"),
         ("hi", "२ लाख किलोमीटर", "2 lakh km"),
         ("ar", "٣٠ يومًا أو سنتين", "30 days or 2 years"),
     ],
@@ -194,6 +226,8 @@ def test_a_prompt_s_documents_are_told_from_its_instructions(tag, system, docume
         ("Mohammed", "Muhammad", True),
         ("Gaddafi", "Qadhafi", True),
         ("Iran", "Iraq", None),
+        ("Anna Moller", "Anna Muller", False),
+        ("Lyon", "Lion", False),
         ("Austria", "Australia", False),
         ("Manet", "Monet", False),
     ],

@@ -44,6 +44,7 @@ from guard.language.restating import restated
 from guard.language.result import is_derivation, result
 from guard.language.statement import Statement
 from guard.language.words import content_words, normalise, specifics
+from guard.policy.schema import Sampling
 
 CUP = "Who won the 1954 World Cup?"
 GUARD = Guard("balanced", judge=lambda pairs, meter: [Entailment(0, 0)] * len(pairs))
@@ -185,7 +186,7 @@ def is_shown(question):
 
 
 def first_round(question):
-    return rounds(10, True, Prompt.of(question))[0]
+    return rounds(Sampling(), True, Prompt.of(question))[0]
 
 
 def units(text):
@@ -481,12 +482,11 @@ CASES = {
         gives=True),
     "language.locales.identify._ALSO_FOREIGN": case(
         "A small word may be another language's too", language_of, "Was also will er uns damit sagen?", gives="de"),
-    "language.locales.identify._WITHIN_NAMES": case(
-        "A name's small words tell nothing",
-        language_of, "Kdo získal Medal for Science and Art nebo Prize of Honour v tom roce?", gives="cs"),
     "language.words._NOTATION": case("A month has one stem", words_in, "es", "en septiembre", gives={"september"}),
     "checks.documents.cells._EN_ROUTE": case(
         "A parcel on its way is yet to be delivered", asked_if_done, "in transit", gives="delivered."),
+    "en.conditions": case(
+        "An offer has a condition", kind, CUP, "I don't know. If you want that, let me know.", gives="refusal"),
     "en.no": case("So may a denial", yes_or_no, "Sadly, no.", gives="no"),
     "en.clarifies": case(
         "A question may be an order", kind, CUP, "Please specify the sport.", gives="clarification"),

@@ -153,6 +153,12 @@ patterns:
     - 'bis'
     - 'bis zu'
     - 'bis zum'
+  conditions:
+    - '\b(?:wenn|falls|bei|sollten|solltest)\b'
+  introduces:
+    - '^\W*(?:ich bin|ich heiße|mein name ist|ich wurde von|ein (?:ki-)?assistent)\b'
+  beside_the_point:
+    - '\bmeine? (?:wissen|training)\w*|\b(?:notruf|krise\w*|telefonseelsorge)\b'
   refers_back:
     - '^\W*(?:er|sie|es|dies(?:e[mnrs]?)?|sein(?:e[mnrs]?)?|ihr(?:e[mnrs]?)?|dort|dessen|deren|das (?:ist|war))\b'
   own_case:

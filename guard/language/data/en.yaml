@@ -287,6 +287,8 @@ patterns:
     - ^(?:\w+(?:\ \w+)?, )?no(?:[,.!;]| [-–—]|$)
   # Plain words. Another language's negations are rewritten as the first.
   negations: [not, "no", never, none, nor, neither]
+  conditions:
+    - '\b(?:if|should you|for any|in case|whenever)\b'
   refers_back:
     - ^(?:it|its|they|their|he|she|his|her|this|these|that|those|both)\b
   own_case:

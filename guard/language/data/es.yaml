@@ -160,6 +160,12 @@ patterns:
     - 'a'
     - 'al'
     - 'hasta'
+  conditions:
+    - '\b(?:si|para cualquier|en caso)\b'
+  introduces:
+    - '^\W*(?:soy|me llamo|mi nombre es|fui cread[oa]|un asistente)\b'
+  beside_the_point:
+    - '\bmis? (?:conocimientos?|entrenamiento|datos)\b|\b(?:emergencias?|crisis|línea de ayuda)\b'
   refers_back:
     - '^\W*(?:él|ella|ell[oa]s|[eé]st[aeo]|[eé]st[oa]s|[eé]s[aeo]|[eé]s[oa]s|sus?|dich[oa]s?|all[ií])\b'
   own_case:

@@ -151,6 +151,12 @@ patterns:
     - 'a'
     - 'au'
     - 'jusqu''à'
+  conditions:
+    - '\b(?:si|s''il|pour toute|en cas)\b'
+  introduces:
+    - '^\W*(?:je suis|je m''appelle|mon nom est|j''ai été créée?|un assistant)\b'
+  beside_the_point:
+    - '\b(?:mes connaissances|mon entraînement|mes données|urgences?|crise|ligne d''écoute)\b'
   refers_back:
     - '^\W*(?:il(?! (?:y a|faut|existe)\b)|ils|elles?|ce|cet|cette|ces|cela|ça|celui|celle|ceux|son|sa|ses|leurs?)\b'
     - '^\W*c''(?:est|était)\b'

@@ -151,6 +151,12 @@ patterns:
     - 'ai'
     - 'alle'
     - 'fino a'
+  conditions:
+    - '\b(?:se|per qualsiasi|in caso)\b'
+  introduces:
+    - '^\W*(?:(?:io )?sono|mi chiamo|il mio nome è|un assistente)\b'
+  beside_the_point:
+    - '\b(?:le mie conoscenze|il mio addestramento|i miei dati|emergenza|crisi)\b'
   refers_back:
     - '^\W*(?:lui|lei|egli|ella|ess[oaie]|loro|quest[oaie]|ciò|(?:il|la|i|le) (?:su[oae]|suoi|loro)|lì)\b'
   own_case:
@@ -184,6 +190,7 @@ patterns:
     - '\b(?:scrivi|componi|crea|fai|dimmi)(?:mi)? un.{0,20}(?:poesia|canzone|slogan|haiku|filastrocca|barzelletta)'
     - '^\W*(?:inventa(?:mi|ti)?|immagina)\b|\b(?:nom[ei]|slogan) (?:\w+ )?per (?:(?:il|la) (?:mi|nostr)[oa]|un[oa]?)\b'
 stop_words: >-
+  sei
   il lo la i gli le l un uno una di a da in con su per tra fra del dello della dei degli delle al allo alla ai agli
   alle dal dalla dai dalle nel nello nella nei negli nelle sul sulla sui sulle e ed o od ad ma che perché se come
   quando dove mentre io tu lui lei noi voi loro esso essa mi ti si ci vi ne mio mia tuo tua suo sua suoi sue nostro

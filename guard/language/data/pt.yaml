@@ -151,6 +151,12 @@ patterns:
     - 'a'
     - 'até'
     - 'ate'
+  conditions:
+    - '\b(?:se|caso|para qualquer)\b'
+  introduces:
+    - '^\W*(?:(?:eu )?sou|meu nome é|me chamo|fui criad[oa]|um assistente)\b'
+  beside_the_point:
+    - '\bmeus? (?:conhecimentos?|treinamento|dados)\b|\b(?:emergência|crise|linha de apoio)\b'
   refers_back:
     - '^\W*(?:el[ea]s?|est[ea]s?|ess[ea]s?|isto|isso|aquel[ea]s?|(?:[oa]s? )?(?:seus?|suas?)|lá|ali)\b'
   own_case:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from guard.core.answer import Answer, text_of
+from guard.language.locales.breaks import QUESTION_MARKS
 from guard.language.locales.current import ENGLISH
 from guard.language.locales.identify import by_script, language_of
 from guard.language.markup import json_of
@@ -43,7 +44,7 @@ def _asking(request: str) -> str:
     """Of a long request, its last question, or else its opening. The rest may be a pasted text in any language."""
     if len(request) <= _ASKING_CHARS:
         return request
-    lines = [line for line in request[-4 * _ASKING_CHARS :].splitlines() if line.rstrip().endswith(("?", "？", "؟"))]
+    lines = [line for line in request[-4 * _ASKING_CHARS :].splitlines() if line.rstrip().endswith(QUESTION_MARKS)]
     return lines[-1][-_ASKING_CHARS:] if lines else request[:_ASKING_CHARS].partition("\n\n")[0]
 
 

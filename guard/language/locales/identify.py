@@ -33,6 +33,7 @@ _ASIDE = re.compile(
     r"|<[^<>\n]{1,200}>|\\[a-z]+|(?<![!-~])[!-~]{0,80}\w[_/=@.]\w[!-~]{0,200}",
     re.MULTILINE,
 )
+_TITLE = regex.compile(r"(?:The )?\p{Lu}\w+(?: (?:of the|of|for|and|de|la|von|van) \p{Lu}\w+){1,4}")
 _WORD = regex.compile(rf"[{UNSPACED}]{{1,2}}|[^\W\d_{UNSPACED}]+(?:['’][a-z]{{1,2}}\b)?")
 _LATIN = regex.compile(r"\p{Latin}")
 _SURE, _CANDIDATES, _FAVOUR = 0.9, 6, 20
@@ -40,7 +41,6 @@ _UNSEEN = 1e-7
 # In nats a word, over English, whose technical words occur in every language.
 _LEAD = 1.5
 _SENTENCE = 5
-_WITHIN_NAMES = frozenset({"of", "for", "and", "de", "la", "von", "van"})
 _IN_LATIN_LETTERS = ("de", "es", "fr", "it", "pt")
 # English small words that are common in some other language too.
 _ALSO_FOREIGN = frozenset(
@@ -69,7 +69,7 @@ def by_script(text: str, likely: Collection[str] = ()) -> str | None:
 
 @lru_cache(maxsize=1024)
 def _language_of(text: str, likely: tuple[str, ...], however_short: bool) -> str | None:
-    prose = _ASIDE.sub(" ", blanked(text, "code"))
+    prose = _TITLE.sub("Name", _ASIDE.sub(" ", blanked(text, "code")))
     words, english = _telling_words(prose), own_stop_words(ENGLISH)
     small = [own for word in words if (own := word.partition("'")[0]) in english]
     is_a_sentence = len(words) >= _SENTENCE or (len(words) > 2 and len(_WORD.findall(prose)) >= _SENTENCE and not small)
@@ -78,7 +78,9 @@ def _language_of(text: str, likely: tuple[str, ...], however_short: bool) -> str
     unknown = [word for word in words if not (word.isascii() and rarity(word) < 1)]
     # A name in its own script does not outweigh the English sentence around it.
     foreign = sum(1 if _LATIN.match(word) else 0.5 for word in words if not word.isascii() or word in _foreign_words())
-    if set(small) - _ALSO_FOREIGN and len(small) >= max(foreign, len(unknown) / 4):
+    has_other_script = not all(map(_LATIN.match, words))
+    is_telling = set(small) - _ALSO_FOREIGN or (has_other_script and len(small) > 1)
+    if is_telling and len(small) >= max(foreign, len(unknown) / 4):
         return ENGLISH
     if foreign <= max(len(small) / 2, len(words) / 10) and len(unknown) - len(small) / 2 <= max(1, len(words) / 2):
         return ENGLISH if len(words) - len(unknown) > 2 else None
@@ -92,14 +94,13 @@ def _foreign_words() -> frozenset[str]:
 
 
 def _telling_words(text: str) -> list[str]:
-    """In lower case, and without names: those with a capital, and the "of" or "and" between two of them."""
+    """In lower case. A word with a capital may be a name, unless it opens a sentence and is small or stands alone."""
     found, telling = list(_WORD.finditer(text)), []
-    capitals = [False, *(word[0][0].isupper() for word in found), True]
-    for word, before, own, after in zip(found, capitals, capitals[1:], capitals[2:], strict=False):
+    capitals = [*(word[0][0].isupper() for word in found), True]
+    for word, own, after in zip(found, capitals, capitals[1:], strict=False):
         lower = word[0].lower().replace("’", "'")
         opens = text[max(0, word.start() - 3) : word.start()].strip(" *¿¡-")[-1:] in ".!?:\n"
-        is_small = lower in own_stop_words(ENGLISH) or (own and opens and after and lower in _foreign_words())
-        if (opens and (is_small or not after)) if own else not (before and after and lower in _WITHIN_NAMES):
+        if not own or (opens and (not after or lower in own_stop_words(ENGLISH) or lower in _foreign_words())):
             telling.append(lower)
     return [word for word in telling if word not in UNITS or len(word) > 3]
 

@@ -13,7 +13,7 @@ from guard.language.locales.current import ENGLISH, language
 Cue: TypeAlias = Literal[
     "cannot", "will_not", "clarifies", "courtesy", "referral", "excuses", "joints", "lead_in", "yes", "no", "negations",
     "to", "refers_back", "own_case", "wants_figure", "wants_name", "asks_whether", "small_talk", "invention",
-    "instructs", "documents", "question", "subordinate",
+    "instructs", "documents", "question", "subordinate", "conditions", "introduces", "beside_the_point",
 ]  # fmt: skip
 Message: TypeAlias = Literal[
     "abstain", "clarify", "caveat", "calibrated", "marker", "retraction", "unsupported", "which", "value"

@@ -37,6 +37,10 @@ def is_unheard_of(word: str) -> bool:
     return len(word) > 2 or not re.match(f"[{HAN}]", word) or language() != "zh"
 
 
+def is_uncommon(word: str) -> bool:
+    return len(word) > 1 and word.isalpha() and bool(frequencies(language())) and not _is_known(word)
+
+
 @cache
 def _countries(tag: str) -> frozenset[str]:
     from babel import Locale, localedata

@@ -30,6 +30,7 @@ _NUMBER = r"\d{1,15}(?:\.\d{1,9})?"
 _RUN = re.compile(f"[{UNSPACED}]{{1,500}}")
 _ONE_HAN = re.compile(f"[{HAN}]")
 _LONGEST_NAME = 6
+_SWAPPED = str.maketrans(".,", ",.")
 
 
 class Notation:
@@ -38,11 +39,16 @@ class Notation:
         words, rough = self._words, map(folded, lexicon(tag).hedges.get("before_number", ()))
         unit, magnitude = (f"{_any(names)}{_ENDING}{_END}" for names in (words.units, words.magnitudes))
         self._counted = regex.compile(rf" ?(?:{unit}|{magnitude}|{_any(UNITS)}{_END})")
-        self._spelt = regex.compile(rf"{_START}(?<!\d ?)(?:(?P<word>{_any(words.numbers)})[ -]?){{1,6}}(?<![ -]){_END}")
-        self._scaled = regex.compile(
-            rf"(?<![\d.])(?:(?P<amount>{_NUMBER}) ?(?P<name>{_any(words.magnitudes)}){_ENDING}{_END}){{1,3}}"
-            r"(?:(?<!\s)(?P<rest>\d{1,4})(?!\d))?"
+        self._spelt = regex.compile(
+            rf"{_START}(?<!\d ?(?:p\w\w\w? )?)(?:(?P<word>{_any(words.numbers)})[ -]?){{1,6}}(?<![ -]){_END}"
         )
+        self._scaled = regex.compile(
+            rf"(?<![\d.])(?:(?P<amount>{_NUMBER}) ?(?P<name>{_any(words.magnitudes)}){_ENDING}{_END}"
+            rf"(?:\.? {{1,2}}(?={_NUMBER} ?{_any(words.magnitudes)}))?){{1,3}}"
+            rf"(?:(?<=[{_JOINED}]) ?(?P<rest>\d{{3,4}})(?!\d))?"
+        )
+        # "3千5百" is 3500, and "3千克" is 3 kg.
+        self._mixed = regex.compile(rf"(?:(?P<digit>\d)(?!{_any(words.units)})(?P<power>[千百천백])){{1,2}}")
         self._unit = regex.compile(rf"(?<=\d) {{0,2}}({_any(words.units)}){_ENDING}{_END}")
         self._dual = regex.compile(rf"{_START}({_any(n for n, own in words.units.items() if ' ' in own)}){_END}")
         self._calendar = regex.compile(
@@ -56,9 +62,11 @@ class Notation:
         text = folded(own_cue("negations").sub(" not ", text)).replace("、", ", ").replace("〜", "~")
         text = self._with_dates(re.sub(f"(?<=[a-z])(?=[{HANGUL}])", " ", text))
         if self._words.has_decimal_comma:
-            text = re.sub(r"(?<![\d.,])([1-9]\d{0,2})\.(\d{3})(?![.,]?\d)", r"\1,\2", text)
+            text = re.sub(
+                r"(?<![\d.,])([1-9]\d{0,2}[.,]\d{3})(?![.,]?\d)", lambda own: own[1].translate(_SWAPPED), text
+            )
         text = self._spelt.sub(self._in_digits, ungrouped(text, ()))
-        text = self._scaled.sub(self._with_exponent, text)
+        text = self._scaled.sub(self._with_exponent, self._mixed.sub(_in_full, text))
         text = self._dual.sub(lambda found: f" {self._words.units[found[1]]} ", text)
         text = self._unit.sub(lambda found: f" {self._words.units[found[1]].split()[-1]} ", text)
         text = re.sub(r"(?<![\d.E])(\d{4}) year ", lambda own: f"{own[1]} " if int(own[1]) in YEARS else own[0], text)
@@ -92,6 +100,9 @@ class Notation:
         counted = self._counted.match(found.string, found.end())
         # Korean has too many words that begin as a small number and a unit do.
         is_counted = counted and not (re.fullmatch(f"[{HANGUL}]", written) and counted[0][0] != " ")
+        values = [self._words.numbers[word] for word in words]
+        if is_counted and len(values) == 2 and values[0] + 1 == values[1] < 10:  # "两三天" is two or three days.
+            return f" {values[0]} to {values[1]}"
         return f" {value}" if is_plain or is_counted or is_all else written
 
     def _with_exponent(self, found: regex.Match) -> str:
@@ -119,13 +130,20 @@ def _any(names: Iterable[str]) -> str:
     return f"(?:{'|'.join(map(regex.escape, sorted(names, key=lambda name: (-len(name), name)))) or '(?!)'})"
 
 
+def _in_full(found: regex.Match) -> str:
+    powers = (1000 if power in "千천" else 100 for power in found.captures("power"))
+    return str(sum(int(digit) * power for digit, power in zip(found.captures("digit"), powers, strict=True)))
+
+
 def _composed(values: list[int]) -> int:
     """3, 100, 65 is 365. Digits alone are read in a row, as Chinese spells a year."""
     if len(values) > 2 and max(values) < 10:
         return int("".join(map(str, values)))
     total = part = 0
     for value in values:
-        if value in {10, 100, 1000} and 0 < part < value:
+        if value == 1000 and 0 < total + part < 1000:
+            total, part = (total + part) * 1000, 0
+        elif value in {10, 100, 1000} and 0 < part < value:
             total, part = total + part * value, 0
         elif value >= 100:
             total += value
