@@ -58,6 +58,7 @@ benchmark: .venv/ready .venv-uqlm/ready
 	$(BIN)/python -m benchmarks.images
 	$(BIN)/guard eval $(DATA)/samples/nq-gpt3.5-sentences.jsonl
 	$(BIN)/python -m benchmarks.cost $(DATA)
+	$(BIN)/python -m benchmarks.paragraphs $(DATA)
 	$(BIN)/python -m benchmarks.streams $(DATA)
 	$(BIN)/python -m benchmarks.proxy
 	$(BIN)/python -m benchmarks.overload

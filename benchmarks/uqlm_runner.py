@@ -10,6 +10,7 @@ import time
 import torch
 from uqlm import SemanticEntropy
 from uqlm.black_box import ConsistencyScorer, CosineScorer, MatchScorer
+from uqlm.longform.luq.unit_response import UnitResponseScorer
 from uqlm.nli.nli import NLI
 
 JUDGE = "cross-encoder/nli-deberta-v3-base"
@@ -51,8 +52,20 @@ def negentropy(nli: NLI, row: dict, with_question: bool) -> float:
     return -scored.data["discrete_entropy_values"][0]
 
 
+def time_paragraphs() -> None:
+    """Its long-text scorer, on sentences that it is given, so that no chat model has to split them."""
+    scorer = UnitResponseScorer(JUDGE, device="cpu")
+    for row in map(json.loads, sys.stdin):
+        began = time.perf_counter()
+        scorer.evaluate([row["sentences"]], [row["samples"]])
+        print(json.dumps({"seconds": time.perf_counter() - began}), flush=True)
+
+
 def main() -> None:
     time.sleep = lambda seconds: None  # UQLM pauses for its progress bars.
+    if "--paragraphs" in sys.argv:
+        time_paragraphs()
+        return
     timed = "--timed" in sys.argv
     nli, cosine = judge(hastened=not timed), None if timed else CosineScorer()
     for row in map(json.loads, sys.stdin):

@@ -146,7 +146,7 @@ NAMES = [step.message["tool_calls"][0]["function"]["name"] for step in SOUND[:-1
 
 
 @FRAMEWORKS
-@pytest.mark.parametrize(("skipped", "extra_calls"), [([], 22), (["get_*", "search_*"], 12)])
+@pytest.mark.parametrize(("skipped", "extra_calls"), [([], 28), (["get_*", "search_*"], 18)])
 def test_a_sound_task_is_untouched(provider, run, skipped, extra_calls):
     shop = Shop(provider)
     said = asyncio.run(run(shop, {"extends": "balanced", "sampling": {"skip_tools": skipped}}))

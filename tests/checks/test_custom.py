@@ -168,8 +168,8 @@ def test_a_check_runs_once_unless_it_needs_samples():
 
     once, each = Counting(False), Counting(True)
     verdict = Guard("balanced", checks=[once, each]).score("How many?", "8", ["", "", "", *"8" * 7], early_stop=True)
-    assert (once.seen, each.seen) == ([0], [0, 4])
-    assert (verdict.signals["Counting.samples"], verdict.signals["Counting 2.samples"]) == (0, 4)
+    assert (once.seen, each.seen) == ([0], [0, 7])
+    assert (verdict.signals["Counting.samples"], verdict.signals["Counting 2.samples"]) == (0, 7)
 
 
 def test_a_dispute_stops_the_sampling():

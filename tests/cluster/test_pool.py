@@ -16,6 +16,7 @@ import pytest
 from guard import Guard, ModelError, PolicyError, load_policy
 from guard.cluster.front import Overloaded, ReplicaLost
 from guard.core.meter import Meter
+from guard.judges.load import Load
 from guard.judges.metered import OUT_OF_TIME
 from guard.judges.pool import connection
 from guard.judges.pool.messages import MAX_ITEMS, MAX_MESSAGE_BYTES, PATH, Result
@@ -140,7 +141,7 @@ def test_an_overloaded_pool_and_a_passed_deadline_are_out_of_time(front):
 
 def test_the_backlog_is_the_latest_replys_and_decays(front, monkeypatch):
     monkeypatch.setattr(connection, "time", SimpleNamespace(monotonic=lambda: now, sleep=time.sleep))
-    monkeypatch.setattr(PolicyJudge, "backlog", lambda self: 5.0, raising=False)
+    monkeypatch.setattr(Load, "backlog", lambda self: 5.0)
     judge, now = remote(front()), 100.0
     assert judge.backlog() == 0
     judge([PAIR], meter())

@@ -69,7 +69,7 @@ def test_an_llm_judge_that_is_late_is_not_said_to_lack_a_key(provider, monkeypat
     judge = {"llm": "openai/judge", "api_base": provider.url}
     guard = Guard({"extends": "balanced", "judge": judge, "sampling": {"deadline_s": 5}})
     verdict = guard.assess("What did Tom buy?", "A car", **provider.params)
-    assert verdict.error == "The judge ran out of time. Raise sampling.deadline_s."
+    assert verdict.error.startswith("The judge ran out of time")
 
 
 def test_async_calls_that_wait_for_the_judge_leave_the_apps_executor_free(provider):

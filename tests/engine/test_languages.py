@@ -144,7 +144,8 @@ def test_warming_up_loads_what_the_languages_need(languages, loaded):
         def __init__(self, name):
             self.name = name
 
-        __call__ = staticmethod(undecided)
+        def __call__(self, pairs, meter):
+            return undecided(pairs, meter)
 
         def load(self):
             found.append(self.name)

@@ -4,6 +4,7 @@ import os
 import socket
 import subprocess
 import sys
+from contextlib import suppress
 
 import pytest
 
@@ -93,6 +94,10 @@ for judge in ({}, {"nli": "nobody/not-cached"}):
         hub = {"HF_ENDPOINT": f"http://127.0.0.1:{silent.getsockname()[1]}", "HF_HUB_ETAG_TIMEOUT": "1"}
         ran = subprocess.run([sys.executable, "-c", script], env=os.environ | hub, capture_output=True, timeout=150)
         silent.settimeout(0)
-        asked = silent.accept()[0].recv(200)
+        asked = b""
+        with suppress(BlockingIOError):
+            while True:
+                with silent.accept()[0] as connection:
+                    asked += connection.recv(200)
     assert ran.stdout.split() == [b"ok", b"unassessed"]
-    assert b"nobody/not-cached" in asked
+    assert (b"nobody/not-cached" in asked, b"deberta" in asked) == (True, False)

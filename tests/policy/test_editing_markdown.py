@@ -28,4 +28,4 @@ def test_markup_survives_an_edit(how, text, doubted, expected):
     start = text.index(doubted)
     spans = (Span(start=start, end=start + len(doubted), confidence=0.1), Span(start=0, end=0, confidence=0.9))
     found = Findings(kind="claim", status="ok", reason="", spans=spans)
-    assert edited(text, found, Rule(then="forward", sentences=how, marker="!")) == expected
+    assert edited(text, found, Rule(then="forward", sentences=how), "!") == expected

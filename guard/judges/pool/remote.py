@@ -67,11 +67,15 @@ class RemoteDocumentsJudge(_InPool):
     reads_documents: bool = False
 
     _documents: ClassVar[bool] = True
+    runs_in_parallel: ClassVar[bool] = True
 
 
 @dataclass(frozen=True)
 class RemoteJudge(_InPool):
     """It offers what `PolicyJudge` does, with the pool's models. It fails only with a ModelError."""
+
+    runs_in_parallel: ClassVar[bool] = True
+    """The pool reports its own backlog, which counts every caller's pairs."""
 
     @property
     def name(self) -> str:
