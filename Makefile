@@ -49,6 +49,7 @@ benchmark: .venv/ready .venv-uqlm/ready
 	$(BIN)/python -m benchmarks.everyday $(DATA)
 	$(BIN)/python -m benchmarks.documents $(DATA)
 	$(BIN)/python -m benchmarks.languages $(DATA)
+	$(BIN)/python -m benchmarks.language_cost $(DATA)
 	$(BIN)/python -m benchmarks.agents $(DATA)
 	$(BIN)/python -m benchmarks.verifier $(DATA)
 	$(BIN)/python -m benchmarks.repair $(DATA)

@@ -47,15 +47,14 @@ def czech(guard: Guard, data: Path, held: bool) -> str:
 
 
 def translated(guard: Guard, data: Path, held: bool) -> str:
-    """Every other turn was looked at in development."""
     rows = []
     for tag in sorted(SHIPPED, key=lambda own: own != "en"):
         turns = turns_in(tag, data)[:: 1 if held else 2]
         right = [as_expected(guard, case) for case in turns]
         sound = [hit for hit, case in zip(right, turns, strict=True) if case["expect"] == "untouched"]
         pairs = [is_told_rightly(guard, row) for row in pairs_in(tag, held)]
-        rows.append([tag, share(pairs), share(right), share(right[1::2]) if held else "", share(sound)])
-    return table(["Language", "Meaning pairs", "App turns", "Those held apart", "Sound turns, untouched"], rows)
+        rows.append([tag, share(pairs), share(right), share(sound)])
+    return table(["Language", "Meaning pairs", "App turns", "Sound turns, untouched"], rows)
 
 
 def cases(guard: Guard, data: Path, held: bool) -> str:

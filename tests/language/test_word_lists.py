@@ -10,7 +10,7 @@ from benchmarks.parts import without, word_lists
 from guard import Answer, Entailment, Guard
 from guard.checks.agents.history import outcome_of
 from guard.checks.agents.ledger import Ledger
-from guard.checks.documents.cells import finished_too_soon, misreads_a_record
+from guard.checks.documents.cells import misreads_a_record
 from guard.checks.documents.features import features_of
 from guard.checks.documents.library import Library
 from guard.checks.documents.queries import queries
@@ -60,13 +60,6 @@ def form(question, answer):
 
 def premise_for(claim, prompt):
     return queries([Claim(claim)], prompt, Library(prompt.sources))[0].premise.text
-
-
-def asked_if_done(status):
-    asked, prompt = [], Prompt.of("Wo ist es?", f'{{"status": "{status}"}}')
-    found = queries([Claim("Der Status ist gut.")], prompt, Library(prompt.sources))
-    finished_too_soon(found, lambda pairs: [asked.extend(pairs) or Entailment(0, 0)])
-    return asked[0].hypothesis.split()[-1]
 
 
 def words_in(tag, text):
@@ -483,8 +476,6 @@ CASES = {
     "language.locales.identify._ALSO_FOREIGN": case(
         "A small word may be another language's too", language_of, "Was also will er uns damit sagen?", gives="de"),
     "language.words._NOTATION": case("A month has one stem", words_in, "es", "en septiembre", gives={"september"}),
-    "checks.documents.cells._EN_ROUTE": case(
-        "A parcel on its way is yet to be delivered", asked_if_done, "in transit", gives="delivered."),
     "en.conditions": case(
         "An offer has a condition", kind, CUP, "I don't know. If you want that, let me know.", gives="refusal"),
     "en.no": case("So may a denial", yes_or_no, "Sadly, no.", gives="no"),

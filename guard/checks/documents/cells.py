@@ -1,13 +1,10 @@
 """Two misreadings of a table or record that a small judge overlooks, since every word of the claim is there."""
 
 import re
-from collections.abc import Sequence
 from typing import TypeAlias
 
 from guard.checks.documents.library import Entry, root
 from guard.checks.documents.queries import Query, follows
-from guard.judges.metered import MeteredJudge
-from guard.judges.protocol import Pair
 from guard.language.statement import Statement
 
 _Row: TypeAlias = dict[str, Statement]
@@ -24,19 +21,6 @@ _FINISHED = re.compile(
     re.IGNORECASE,
 )
 _SUPPOSES = re.compile(r"\b(?:if|once|when|after|until|unless|before|whether)\b", re.IGNORECASE)
-_EN_ROUTE = re.compile(r"transit|shipped|dispatched|delivery", re.IGNORECASE)
-_SURELY = 0.8
-
-
-def finished_too_soon(found: Sequence[Query], judge: MeteredJudge) -> list[Query]:
-    """The same as `_is_finished_too_soon` for claims in another language, of which the judge is asked what they say."""
-    pairs = {}
-    for query in found:
-        status, premise = _UNFINISHED.search(query.premise.text), query.premise.text.lower()
-        done = "delivered" if status and _EN_ROUTE.search(status[0]) else "completed"
-        if status and premise.count("status:") <= 1 and done[:-2] not in premise:
-            pairs[query] = Pair("", query.own.text, f"It has already been {done}.")
-    return [query for query, own in zip(pairs, judge(list(pairs.values())), strict=True) if own.entails > _SURELY]
 
 
 def misreads_a_record(query: Query) -> bool:

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from statistics import fmean, median
 
-from guard.checks.documents.cells import finished_too_soon
 from guard.checks.documents.citing import cited, may_be_elsewhere
 from guard.checks.documents.features import Features, features_of, judged, judged_so_far
 from guard.checks.documents.library import Library, library_of
@@ -39,7 +38,7 @@ _UNMENTIONED = 0.45
 _MISCITED, _HALF, _PLAUSIBLE = 0.15, 0.5, 0.2
 # Set, not fitted: a sum that works out is just short of confirmed, and a misread record is plainly wrong.
 _DERIVED, _MISREAD = 0.55, 0.8
-_NO_OPINION, _CONTRADICTED, _PLAINLY = Entailment(0.5, 0.0), Entailment(0.0, 1.0), 0.75
+_NO_OPINION, _PLAINLY = Entailment(0.5, 0.0), 0.75
 _NOT_SEARCHED = "not all the context could be searched across languages"
 _NOT_JUST_A_SUM = ("absent_name", "absent_number", "flipped")
 # An answer draws on the documents if they confirm this share of it, or have this share of a claim's other words.
@@ -80,10 +79,8 @@ def documents(claims: Sequence[Claim], evidence: Evidence) -> DocumentsReport:
     try:
         judge = (judge.for_other_languages() if library.has_foreign else judge).for_documents()
         results: Sequence[Entailment | None] = judged(found, judge)
-        too_soon = finished_too_soon(found, evidence.judge) if evidence.languages.answer != ENGLISH else []
     except ModelError as error:
         return _unfinished(found, judged_so_far(found, judge), library, evidence, judge, error)
-    results = [_CONTRADICTED if query in too_soon else own for query, own in zip(found, results, strict=True)]
     weakest = _weakest(found, results, library, prompt, judge)
     citing = [query for query, own in weakest.values() if own.support >= UNSUPPORTED]
     findings = {claim: own for claim, (_, own) in weakest.items()}
