@@ -7,6 +7,7 @@ import pytest
 
 from guard import Entailment, Guard, InputError
 from guard.core.limits import MAX_CONTEXT_CHARS
+from guard.judges.metered import OutOfTimeError
 
 QUESTION = "What is the returns policy?"
 CONTEXT = (
@@ -245,3 +246,13 @@ def test_a_judge_of_ones_own_reads_the_documents_too_and_one_pair_a_sentence():
     filler = [f"Aisle {number} stocks lamps." for number in range(500)]
     Guard("documents", judge=judge).score("And tents?", "A tent has cover for 2 years.", context=[*filler, *SHOP])
     assert [(TENTS in pair.premise, len(pair.premise.split()) < 150) for pair in read] == [(True, True)]
+
+
+def test_what_was_judged_counts_when_the_time_runs_out_on_the_citations(monkeypatch):
+    def too_late(*_):
+        raise OutOfTimeError
+
+    monkeypatch.setattr("guard.checks.documents.check._miscited", too_late)
+    answer, context = "You are welcome to bring your dog into the shop.", "Pets are banned from the shop."
+    verdict = Guard("documents").score("Can I bring my dog?", answer, context=context)
+    assert (verdict.action, verdict.status, verdict.spans[0].standing) == ("abstain", "degraded", "disputed")

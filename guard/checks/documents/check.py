@@ -78,13 +78,12 @@ def documents(claims: Sequence[Claim], evidence: Evidence) -> DocumentsReport:
     found, judge = queries(checked, prompt, library, as_if_long=evidence.flowing), evidence.judge
     try:
         judge = (judge.for_other_languages() if library.has_foreign else judge).for_documents()
-        results: Sequence[Entailment | None] = judged(found, judge)
+        weakest = _weakest(found, judged(found, judge), library, prompt, judge)
+        citing = [query for query, own in weakest.values() if own.support >= UNSUPPORTED]
+        miscited = _miscited(citing, evidence, library, judge)
     except ModelError as error:
         return _unfinished(found, judged_so_far(found, judge), library, evidence, judge, error)
-    weakest = _weakest(found, results, library, prompt, judge)
-    citing = [query for query, own in weakest.values() if own.support >= UNSUPPORTED]
-    findings = {claim: own for claim, (_, own) in weakest.items()}
-    report = report_of(findings, _miscited(citing, evidence, library, judge), evidence)
+    report = report_of({claim: own for claim, (_, own) in weakest.items()}, miscited, evidence)
     return report if library.is_searched_whole else replace(report, gaps=[*report.gaps, _NOT_SEARCHED])
 
 
