@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 import torch
+from torch.nn.functional import pad
+from torch.nn.functional import scaled_dot_product_attention as attend
 
 # On a CPU, bfloat16 kernels are compiled for each shape, so the count of tokens is rounded up to a multiple of this.
 _STEP = 8
@@ -25,10 +27,11 @@ class QuickDeberta:
     def __init__(self, model: Any) -> None:
         self._model = model
         self._heads = model.config.num_attention_heads
+        self._scale = (3 * model.config.hidden_size / self._heads) ** -0.5
         encoder = model.deberta.encoder
         positions = encoder.get_rel_embedding()
         self._layers = [
-            (layer, *(self._by_head(project(positions)).permute(1, 2, 0) for project in (own.key_proj, own.query_proj)))
+            (layer, *(self._scale * self._by_head(project(positions)) for project in (own.key_proj, own.query_proj)))
             for layer in encoder.layer
             for own in [layer.attention.self]
         ]
@@ -42,38 +45,40 @@ class QuickDeberta:
         real = steps < lengths[:, None]
         starts = lengths.cumsum(0) - lengths
         places = (starts[:, None] + steps) * real  # Where each pair's tokens lie in the packed row.
-        distance = model.deberta.encoder.get_rel_pos(steps[None, :, None])[0] + self._middle
-        distance = distance.clamp(0, 2 * self._middle - 1)
-        low, high = int(distance.min()), int(distance.max()) + 1
+        # Each distance from a query to a key that the batch can have, in rising order, as its row of the positions.
+        apart = model.deberta.encoder.get_rel_pos(steps[None, :, None])[0]
+        distances = (torch.cat([apart[0, 1:].flip(0), apart[:, 0]]) + self._middle).clamp(0, 2 * self._middle - 1)
+        padding = torch.zeros(real.shape, device=device).masked_fill(~real, -torch.inf)[:, None]
 
         packed = [token for ids in batch for token in ids]
         packed += [0] * (-len(packed) % _STEP)
+        owners, offsets = pad(real.nonzero().T, (0, -int(lengths.sum()) % _STEP))
         states = model.deberta.embeddings(torch.tensor([packed], device=device))[0]
         for number, (layer, position_keys, position_queries) in enumerate(self._layers, 1):
             own, last = layer.attention.self, number == len(self._layers)
-            keys, values = (
-                self._by_head(project(states))[places].transpose(1, 2) for project in (own.key_proj, own.value_proj)
-            )
+            keys, values = (self._by_head(project(states))[:, places] for project in (own.key_proj, own.value_proj))
             states = states[starts] if last else states
             queries = self._by_head(own.query_proj(states))
-            queries = (queries[:, None] if last else queries[places]).transpose(1, 2)
+            queries = queries[:, :, None] if last else queries[:, places]
 
-            index = (distance[: queries.shape[2]] - low).expand(len(batch), self._heads, -1, -1)
-            scores = queries @ keys.mT + (queries @ position_keys[..., low:high]).gather(-1, index)
-            scores += (keys @ position_queries[..., low:high]).gather(-1, index.mT).mT
-            scores = (scores / (3 * keys.shape[-1]) ** 0.5).masked_fill(~real[:, None, None], -torch.inf)
-            mixed = (scores.softmax(-1) @ values).transpose(1, 2).flatten(2)
-            mixed = (
-                mixed[:, 0]
-                if last
-                else torch.nn.functional.pad(mixed[real], (0, 0, 0, len(states) - int(lengths.sum())))
-            )
+            bias = _at_each_distance(queries, position_keys[:, distances.flip(0)], len(steps)) + padding
+            bias += _at_each_distance(keys, position_queries[:, distances], len(steps)).mT[:, :, : queries.shape[2]]
+            mixed = attend(queries, keys, values, bias, scale=self._scale).permute(1, 2, 0, 3)
+            mixed = mixed[:, 0] if last else mixed[owners, offsets]
 
-            states = layer.attention.output(mixed.to(states.dtype), states)
+            states = layer.attention.output(mixed.flatten(1).to(states.dtype), states)
             states = layer.output(layer.intermediate(states), states)
             if number == depth:
                 return states[: int(lengths.sum())]
         return model.classifier(model.pooler(states[:, None]))
 
     def _by_head(self, states: Any) -> Any:
-        return states.float().unflatten(-1, (self._heads, -1))
+        return states.float().unflatten(-1, (self._heads, -1)).transpose(0, 1)
+
+
+def _at_each_distance(tokens: Any, positions: Any, length: int) -> Any:
+    """[head, pair, i, j]: token i times the position at `length - 1 - i + j`. Shifting the rows copies nothing."""
+    products = tokens.flatten(1, 2) @ positions.mT
+    (heads, pairs, rows, _), width = tokens.shape, products.shape[-1]
+    strides = (pairs * rows * width, rows * width, width - 1, 1)
+    return products.as_strided((heads, pairs, rows, length), strides, length - 1)

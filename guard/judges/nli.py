@@ -30,7 +30,9 @@ class NliJudge:
 
     def __call__(self, pairs: Sequence[Pair], meter: Meter) -> list[Entailment]:
         keys = [hashlib.blake2b(ascii(tuple(pair)).encode(), digest_size=16).digest() for pair in pairs]
-        results = self.queue.results(dict(zip(keys, pairs, strict=True)), meter.deadline)
+        # Pairs of like length share a batch, so that little of it is padding.
+        by_length = sorted(zip(keys, pairs, strict=True), key=lambda item: sum(map(len, item[1])))
+        results = self.queue.results(dict(by_length), meter.deadline)
         return [results[key] for key in keys]
 
     def likeness(self, first: str, second: str) -> float:
