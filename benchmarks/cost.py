@@ -114,12 +114,14 @@ def wait(sets: Sets) -> str:
         call(two, agreeing[0]), call(one, agreeing[0])
         bare = median(call(openai.OpenAI, row)[0] for row in agreeing[:9])
         results = []
-        for name, kind, rows in (
-            ("Samples that agree", two, agreeing),
-            ("Recorded TriviaQA samples", two, recorded),
-            ("The same, in one round", one, recorded),
+        for name, kind, rows, again in (
+            ("Samples that agree", two, agreeing, False),
+            ("Recorded TriviaQA samples", two, recorded, False),
+            ("Again, with the judge's results cached", two, recorded, True),
+            ("In one round", one, recorded, False),
+            ("Again, with the judge's results cached", one, recorded, True),
         ):
-            judge.queue.cache = {}
+            judge.queue.cache = judge.queue.cache if again else {}
             seconds, samples = zip(*(call(kind, row) for row in rows), strict=True)
             results.append(
                 [name, len(rows), fmean(samples), median(seconds) / bare, quantiles(seconds, n=20)[-1] / bare]

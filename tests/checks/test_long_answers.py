@@ -196,6 +196,19 @@ def test_the_judge_reads_at_most_five_pairs_a_sentence(guard, monkeypatch):
     assert [sum(pair.hypothesis == fact for pair in pairs) for fact in FACTS[:2]] == [5, 5]
 
 
+def test_in_a_paragraph_the_judge_reads_most_where_the_wording_differs(guard, monkeypatch):
+    read, pairs = NliJudge.__call__, []
+    monkeypatch.setattr(NliJudge, "__call__", lambda self, new, meter: pairs.extend(new) or read(self, new, meter))
+    rivals = ["Thomas Bouch", "Robert Stephenson", "William Arrol", "Thomas Telford", "John Rennie"]
+    samples = [
+        f"The Forth Bridge is a railway bridge in Scotland, near {place}. It was designed by {rival}."
+        for place, rival in zip(["Edinburgh", "Fife", "Queensferry", "Rosyth", "Dalmeny"], rivals, strict=True)
+    ]
+    verdict = guard.score(ABOUT, PARAGRAPH, samples)
+    assert [sum(pair.hypothesis == fact for pair in pairs) for fact in (FACTS[0], FACTS[2])] == [1, 5]
+    assert [verdict.spans[0].standing, verdict.spans[2].standing] == ["confirmed", "disputed"]
+
+
 def test_past_the_limit_the_verdict_says_what_was_not_read(guard):
     facts = [f"Pier {number} was finished in {1700 + number}." for number in range(MAX_CLAIMS + 2)]
     answer = " ".join(facts)

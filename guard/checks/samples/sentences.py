@@ -20,8 +20,10 @@ from guard.language.prompt import Prompt
 from guard.language.statement import Statement
 from guard.language.words import normalise
 
-# The judge reads more pairs for each sentence of a paragraph than for each of an essay.
-PAIRS_A_SENTENCE, _PAIRS_IN_A_PARAGRAPH, _PARAGRAPH = 3, 5, 10
+# The passages that the judge reads for a sentence, by what the wording leaves open. Chosen on the fitting half of the
+# biographies, where reading five for every sentence marks no more false ones.
+_WHEN_CONFIRMED, _WHEN_OPEN, _IN_AN_ESSAY, _AT_MOST = 1, 2, 3, 5
+_REPLY, _PARAGRAPH = 3, 10
 _PREMISE_SENTENCES = 2
 # A passage that shares less than this of the words speaks of something else, and is not worth judging.
 _RELATED = 0.2
@@ -154,8 +156,15 @@ class SentenceComparison:
         ranked = sorted(related, key=lambda near: (-covered(sentence.words, near.words), near.text))
         settled = {near: near for near in ranked if self._cascade.settle(near, sentence)}
         ranked = [near for near in ranked if near not in settled]
-        size = max(1, len(ranked) / (_PAIRS_IN_A_PARAGRAPH if is_brief else PAIRS_A_SENTENCE))
+        size = max(1, len(ranked) / self._worth_reading(at_odds, found))
         return settled | {near: ranked[math.ceil(rank // size * size - 1e-9)] for rank, near in enumerate(ranked)}
+
+    def _worth_reading(self, at_odds: Sequence[bool], found: Sequence[Sequence[FactMatch]]) -> int:
+        if len(self.claims) > _PARAGRAPH:
+            return _IN_AN_ESSAY
+        if len(self.claims) <= _REPLY or 2 * sum(at_odds) >= len(at_odds):
+            return _AT_MOST
+        return _WHEN_CONFIRMED if any(all(fact.found for fact in facts) for facts in found) else _WHEN_OPEN
 
 
 def _commonest_rival(matches: Sequence[FactMatch], kind: type = object) -> float:
