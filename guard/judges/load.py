@@ -9,6 +9,8 @@ from dataclasses import dataclass
 
 # What was measured fades over this many busy seconds, and this many requests.
 _BUSY_S, _REQUESTS = 20.0, 100
+# A request's work until one has been measured: half that of one sentence on two cores. A restart often meets a burst.
+_FIRST_GUESS_S = 0.02
 
 
 class Load:
@@ -32,7 +34,7 @@ class Load:
         """Count on a request that brings as much work as the last ones did."""
         with self._lock:
             self._advance()
-            self._promised_s += self._pace * self._usual
+            self._promised_s += self._pace * self._usual if self._requests or self._done else _FIRST_GUESS_S
 
     def learn(self, size: int) -> None:
         """From all that one request had judged."""

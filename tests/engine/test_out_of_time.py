@@ -71,6 +71,13 @@ def test_the_backlog_counts_waiting_pairs_and_admitted_requests():
     assert load.backlog() == pytest.approx(50 * 2 - 1)
 
 
+def test_a_burst_counts_before_any_request_has_been_measured():
+    load = Load(lambda: 0.0)
+    for _ in range(1000):
+        load.promise()
+    assert load.backlog() == pytest.approx(20)
+
+
 def test_a_pool_that_is_out_of_time_for_likeness_too_still_leaves_the_wording():
     class Pool:
         def __call__(self, *arguments):
