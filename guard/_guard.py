@@ -146,13 +146,17 @@ class Guard:
         *,
         context: Context = None,
         tools: Sequence[Mapping[str, Any]] | None = None,
+        panel: Panel | None = None,
+        blank_answers: Sequence[AnswerLike] = (),
         model: str | None = None,
+        early_stop: bool = False,
     ) -> Verdict:
         """For a caller that waits: it keeps to the policy's deadline, and the work stops if it is cancelled."""
-        recording = Recording(Prompt.of(question, context, tools), as_answer(answer), samples, {}, model)
-        case, drawn = self._assessor.recorded(recording, False, self.policy.sampling.deadline_s)
+        prompt = Prompt.of(question, context, tools)
+        recording = Recording(prompt, as_answer(answer), samples, panel or {}, model, blank=blank_answers)
+        case, drawn = self._assessor.recorded(recording, early_stop, self.policy.sampling.deadline_s)
         try:
-            return await in_thread(self._assessor.replayed, case, drawn, recording, False)
+            return await in_thread(self._assessor.replayed, case, drawn, recording, early_stop)
         finally:
             case.meter.cancel()
 

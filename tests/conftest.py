@@ -85,13 +85,11 @@ def run(monkeypatch, capsys, tmp_path):
 
 
 @pytest.fixture
-def start(provider):
-    """Runs a proxy in front of the scripted provider, on a real socket, and gives its address."""
+def serve():
+    """Runs an ASGI app on a real socket, and gives its address."""
     running = []
 
-    def run(*deployments, playground=False, judge=None, **limits):
-        listed = [{"upstream": provider.url, **own} for own in deployments or [{}]]
-        app = create_app(load_config({"deployments": listed, "limits": limits, "playground": playground}), judge=judge)
+    def run(app):
         listener, server = socket.create_server(("127.0.0.1", 0)), uvicorn.Server(uvicorn.Config(app, log_config=None))
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         running.append((server, thread := threading.Thread(target=server.run, args=([listener],))))
@@ -101,7 +99,19 @@ def start(provider):
         return f"http://127.0.0.1:{listener.getsockname()[1]}"
 
     yield run
-    provider.released.set()
     for server, thread in running:
         server.should_exit = True
         thread.join(30)
+
+
+@pytest.fixture
+def start(provider, serve):
+    """Runs a proxy in front of the scripted provider, and gives its address."""
+
+    def run(*deployments, playground=False, judge=None, **limits):
+        listed = [{"upstream": provider.url, **own} for own in deployments or [{}]]
+        config = load_config({"deployments": listed, "limits": limits, "playground": playground})
+        return serve(create_app(config, judge=judge))
+
+    yield run
+    provider.released.set()
