@@ -8,20 +8,21 @@ import torch
 
 from guard.core.errors import ModelError, first_line
 from guard.judges.adapter import ADAPTERS, adapted, default_model
-from guard.judges.deberta import QuickDeberta, is_supported
+from guard.judges.forward import Forward, verified_forward
 from guard.judges.protocol import Entailment, Pair
 from guard.models.loading import load_pretrained
 
 _MAX_TOKENS = 512
 # No token is longer than this on average, so cutting here only spares the tokenizer.
 _MAX_CHARS = 8 * _MAX_TOKENS
-# Of the layers, this one best tells a vague request from a clear one.
-_INNER_LAYER, _INNER_TOKENS = 4, 64
+_INNER_TOKENS = 64
 _SUPPORTED = ("entail", "suppor", "consis")
 
 
 class Classifier:
-    def __init__(self, name: str, tokenizer: Any, model: Any, is_checker: bool, tokenizing: threading.Lock) -> None:
+    def __init__(
+        self, name: str, tokenizer: Any, model: Any, forward: Forward, is_checker: bool, tokenizing: threading.Lock
+    ) -> None:
         """`tokenizing` guards the tokenizer, since a fast one cannot be shared between threads."""
         self._name, self._tokenizer, self._model, self._tokenizing = name, tokenizer, model, tokenizing
         labels = model.config.id2label
@@ -38,16 +39,15 @@ class Classifier:
         # Two labels cannot tell contradiction from silence. Between samples take the worse; for documents, half each.
         self._against = 0.5 if is_checker else 1.0
         self._default = default_model(model)
-        model.requires_grad_(False)
-        self._quick = QuickDeberta(self._model) if is_supported(self._model.config) else None
+        self._forward = forward
         self._words = self._model.get_input_embeddings().weight.detach()
         self._mean_word = self._words[::20].float().mean(0)
 
     @classmethod
     def load(cls, name: str, is_checker: bool = False) -> Self:
-        return cls(
-            name, *load_pretrained("AutoModelForSequenceClassification", name, "judge"), is_checker, threading.Lock()
-        )
+        tokenizer, model = load_pretrained("AutoModelForSequenceClassification", name, "judge")
+        model.requires_grad_(False)
+        return cls(name, tokenizer, model, verified_forward(name, tokenizer, model), is_checker, threading.Lock())
 
     def has_adapter(self, role: str) -> bool:
         return (self._default, role) in ADAPTERS
@@ -55,11 +55,12 @@ class Classifier:
     def adapted(self, role: str) -> "Classifier":
         """Itself, if no adapter was trained over it for the role."""
         path = ADAPTERS.get((self._default or "", role))
-        return (
-            Classifier(self._name, self._tokenizer, adapted(self._model, path), False, self._tokenizing)
-            if path
-            else self
-        )
+        if path is None:
+            return self
+        model = adapted(self._model, path)
+        # Only weights differ, so the forward pass that was verified for this model holds for that one.
+        forward = type(self._forward)(self._tokenizer, model)
+        return Classifier(self._name, self._tokenizer, model, forward, False, self._tokenizing)
 
     def encode(self, pair: Pair) -> Any:
         sides = (f"{pair.question} {side[:_MAX_CHARS]}".strip() for side in (pair.premise, pair.hypothesis))
@@ -72,12 +73,7 @@ class Classifier:
     def run(self, encoded: Sequence[Any]) -> list[Entailment]:
         try:
             with torch.inference_mode():
-                if self._quick:
-                    logits = self._quick([pair["input_ids"] for pair in encoded])
-                else:
-                    inputs = self._tokenizer.pad(list(encoded), return_tensors="pt")
-                    logits = self._model(**inputs.to(self._model.device)).logits
-                rows = logits.float().softmax(-1).tolist()
+                rows = self._forward.logits(encoded).float().softmax(-1).tolist()
         except (RuntimeError, ValueError, IndexError) as error:
             raise ModelError(f"The judge {self._name!r} failed: {first_line(error)}.") from error
         if self._contradicts is None:
@@ -86,12 +82,12 @@ class Classifier:
 
     def inner_states(self, text: str) -> list[float] | None:
         """The mean and the maximum over its tokens, at an inner layer. Only the default model's mean anything to us."""
-        if not (self._default == "nli" and self._quick):
+        if self._default != "nli":
             return None
         with self._tokenizing:
             ids = self._tokenizer(_valid(text), truncation=True, max_length=_INNER_TOKENS, split_special_tokens=True)
         with torch.inference_mode():
-            states = self._quick([ids["input_ids"]], _INNER_LAYER).float()
+            states = self._forward.inner_states(ids).float()
         return [*states.mean(0).tolist(), *states.amax(0).tolist()]
 
     def likeness(self, first: str, second: str) -> float:
