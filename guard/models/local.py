@@ -14,6 +14,7 @@ from guard.core.meter import SCORING_DEADLINE_S, Deadline
 from guard.core.native import native_call
 from guard.core.threads import in_thread
 from guard.models.loading import load_pretrained, takes_images
+from guard.models.template import templated
 from guard.models.vision import ImageEncoder
 
 VISION_MODEL = "local/HuggingFaceTB/SmolVLM-256M-Instruct"
@@ -116,7 +117,8 @@ class LocalModel:
             raise InputError(f"{self.name!r} cannot see images. Name a model that can, such as {VISION_MODEL}.")
         chat = _chat(options, in_parts=self._sees)
         if not urls:
-            tokens = tokenizer.apply_chat_template(chat, add_generation_prompt=True, return_tensors="pt")["input_ids"]
+            apply = partial(tokenizer.apply_chat_template, add_generation_prompt=True, return_tensors="pt")
+            tokens = templated(apply, chat, self.name)["input_ids"]
             return tokens.shape[1], partial(model, input_ids=tokens.to(model.device))
         self._images = self._images or ImageEncoder(self.name)
         inputs = self._images.inputs(chat, urls).to(model.device, model.dtype)

@@ -3,6 +3,7 @@
 import hashlib
 import math
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from cachetools import LRUCache
@@ -11,6 +12,7 @@ from guard.core.errors import InputError
 from guard.core.limits import MAX_EMBEDDED_IMAGES
 from guard.models.images import picture_at, require_pillow
 from guard.models.loading import load_processor
+from guard.models.template import templated
 
 # A CPU takes seconds for each tile. Left to itself, SmolVLM's processor enlarges any image to seventeen of them.
 _LONGEST_SIDE = 1024
@@ -21,7 +23,7 @@ class ImageEncoder:
 
     def __init__(self, name: str) -> None:
         require_pillow()
-        self._processor = load_processor(name)
+        self._name, self._processor = name, load_processor(name)
         self._encoded: LRUCache[bytes, Any] = LRUCache(8)
 
     def inputs(self, chat: list[dict[str, Any]], urls: Sequence[str]) -> Any:
@@ -29,7 +31,8 @@ class ImageEncoder:
         if len(urls) > MAX_EMBEDDED_IMAGES:
             raise InputError(f"An embedded model takes at most {MAX_EMBEDDED_IMAGES} images, not {len(urls)}.")
         pictures = [picture_at(url, _LONGEST_SIDE) for url in urls]
-        text = self._processor.apply_chat_template([self._as_text(turn) for turn in chat], add_generation_prompt=True)
+        apply = partial(self._processor.apply_chat_template, add_generation_prompt=True)
+        text = templated(apply, [self._as_text(turn) for turn in chat], self._name)
         options = self._tiling(max(max(picture.size) for picture in pictures))
         return self._processor(text=text, images=pictures, return_tensors="pt", add_special_tokens=False, **options)
 
