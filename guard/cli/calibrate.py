@@ -10,7 +10,7 @@ from guard.cli.judge import assessor_with_working_judge
 from guard.cli.reading import labelled_records, worked
 from guard.cli.terminal import PolicyOption, print_table, warn
 from guard.core.errors import InputError
-from guard.judges.protocol import name_of
+from guard.judges.protocol import name_of, revisions_of
 from guard.language.controls import printable
 from guard.language.markers import shipped_lookup
 from guard.offline.evaluation.labels import LabelledRecord, provenance
@@ -66,6 +66,7 @@ def calibrate(
     examples, labelled = [example for _, example in found if example], sum(has_label for has_label, _ in found)
     judge = name_of(assessor.judge)
     profile = Fitting(assessor.policy, source.model, source.setup, start, judge).profile(examples, max_error)
+    profile = profile.model_copy(update={"revisions": revisions_of(assessor.judge, loaded_only=True)})
     write_atomically(out, profile.model_dump_json(indent=2) + "\n")
 
     right = sum(example.correct for example in examples) / len(examples)
@@ -75,7 +76,7 @@ def calibrate(
     )
     _show(profile)
     print(printable(f"\nWrote {out}. Use it with --profile, or under 'profile' in a policy."))
-    scorer = Scorer.of(assessor.policy, profile, None, live_setup(assessor.policy), judge)
+    scorer = Scorer.of(assessor.policy, profile, None, live_setup(assessor.policy), assessor.judge)
     if scorer.mismatch:
         needed = profile.sampling.model_dump_json(exclude_none=True)
         warn(f"The records differ from {policy}'s settings. Use this profile under a policy with sampling: {needed}")

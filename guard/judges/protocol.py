@@ -1,7 +1,7 @@
 """What a judge is asked, and what it answers."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from guard.core.meter import Meter
@@ -30,7 +30,8 @@ class Judge(Protocol):
     spares it the pairs that have nothing in common. With `reads_documents = True`, the documents check trusts it as it
     does a judge that was trained for that job. A `for_documents()` gives another judge to use there, and a
     `for_other_languages()` one for texts that are not all English. With `embeddings(texts, meter)`, which gives an
-    array of unit vectors, passages are found across languages.
+    array of unit vectors, passages are found across languages. A `revisions(loaded_only)` says which commits of hub
+    models it runs on, as `revisions_of` describes.
     """
 
     def __call__(self, pairs: Sequence[Pair], meter: Meter, /) -> Sequence[Entailment]:
@@ -40,6 +41,11 @@ class Judge(Protocol):
 def name_of(plugin: object) -> str:
     """Of a judge or a check."""
     return str(getattr(plugin, "name", None) or getattr(plugin, "__name__", type(plugin).__name__))
+
+
+def revisions_of(judge: object, loaded_only: bool = False) -> Mapping[str, str]:
+    """The judge's hub models as `id@commit`, by their keys in a policy's `judge`. Those not known are left out."""
+    return dict(judge.revisions(loaded_only)) if hasattr(judge, "revisions") else {}
 
 
 def entailment_share(judged: Entailment) -> float:

@@ -9,6 +9,7 @@ from guard.judges.llm import LlmJudge
 from guard.judges.nli import NliJudge, nli_judge
 from guard.judges.protocol import Entailment, Pair
 from guard.models.embedding import encoder
+from guard.models.loading import commit_of, split_revision
 from guard.policy.schema import JudgeSettings
 
 if TYPE_CHECKING:
@@ -24,11 +25,12 @@ class PolicyJudge:
 
     @property
     def name(self) -> str:
-        return self._judge.name
+        """Without the revision, which a profile compares apart."""
+        return self.settings.llm or split_revision(self._judge.name)[0]
 
     @property
     def encoder(self) -> str:
-        return self.settings.embeddings
+        return split_revision(self.settings.embeddings)[0]
 
     @property
     def runs_in_parallel(self) -> bool:
@@ -39,6 +41,17 @@ class PolicyJudge:
 
     def load(self) -> None:
         self._judge.load()
+
+    def revisions(self, loaded_only: bool = False) -> dict[str, str]:
+        settings, found = self.settings, {}
+        for key in ("embeddings", "documents", *(["llm"] if settings.llm else ["nli", "multilingual"])):
+            # Of chat models, only an embedded one comes from the hub.
+            written, prefix = getattr(settings, key), "local/" if key == "llm" else ""
+            if written and written.startswith(prefix):
+                name = written.removeprefix(prefix)
+                if commit := commit_of(name, loaded_only):
+                    found[key] = f"{prefix}{split_revision(name)[0]}@{commit}"
+        return found
 
     def likeness(self, first: str, second: str) -> float:
         return self._judge.likeness(first, second) if isinstance(self._judge, NliJudge) else 1.0

@@ -1,6 +1,7 @@
 """Loading a transformers model onto the best device that the machine has."""
 
 import os
+import re
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -14,12 +15,46 @@ _Loaded = TypeVar("_Loaded")
 # transformers switches torch's global default dtype while it loads, so two loads must not overlap.
 _loading = threading.Lock()
 _loaded = threading.Event()
+_PINNED = re.compile(r"(\w[\w.-]*(?:/[\w.-]+)?)@(\w[\w./-]*)")
+_COMMIT = re.compile(r"[0-9a-f]{40}")
+# By the name that each model was loaded under. The hub's cache may move on while the process keeps its copy.
+_commits: dict[str, str | None] = {}
+
+
+def split_revision(name: str) -> tuple[str, str | None]:
+    """`id@revision` as the hub id and its commit, tag or branch. A folder has no revision, whatever its name."""
+    pinned = _PINNED.fullmatch(name)
+    if pinned and not (os.path.isdir(name) or os.path.isdir(pinned[1])):
+        return pinned[1], pinned[2]
+    return name, None
+
+
+def commit_of(name: str, loaded_only: bool = False) -> str | None:
+    """The hub's commit that was loaded under this name, or else that would be. It loads nothing and asks no hub.
+
+    None for a folder, and for a model that is neither in the cache nor pinned to a commit.
+    """
+    if name in _commits or loaded_only:
+        return _commits.get(name)
+    source, revision = split_revision(name)
+    return revision if revision and _COMMIT.fullmatch(revision) else _cached_commit(source, revision)
+
+
+def _cached_commit(source: str, revision: str | None) -> str | None:
+    if os.path.isdir(os.path.expanduser(source)):
+        return None
+    from huggingface_hub import try_to_load_from_cache
+
+    with suppress(ValueError, OSError):  # The first is for a name that is no hub id.
+        if isinstance(path := try_to_load_from_cache(source, "config.json", revision=revision), str):
+            return Path(path).parent.name
+    return None
 
 
 def load_pretrained(auto_class: str, name: str, role: str) -> tuple[Any, Any]:
-    """The tokenizer and model for a hub id or folder. The hub draws a progress bar on first download."""
+    """The tokenizer and model for a hub id, `id@revision` or folder. The hub draws a progress bar on first download."""
 
-    def load(transformers: Any, source: str, **where: bool) -> tuple[Any, Any, Any]:
+    def load(transformers: Any, source: str, **where: Any) -> tuple[Any, Any, Any]:
         auto, dtype = getattr(transformers, auto_class), placement()[1]
         model, report = auto.from_pretrained(source, dtype=dtype, output_loading_info=True, **where)
         return transformers.AutoTokenizer.from_pretrained(source, **where), model, report
@@ -28,11 +63,12 @@ def load_pretrained(auto_class: str, name: str, role: str) -> tuple[Any, Any]:
     if report["missing_keys"]:
         raise ModelError(f"{name!r} was not trained as a {role}: it lacks some weights. Name another model.")
     _loaded.set()
+    _commits[name] = _cached_commit(*split_revision(name))
     return tokenizer, model.to(placement()[0]).eval()
 
 
 def takes_images(name: str) -> bool:
-    def load(transformers: Any, source: str, **where: bool) -> bool:
+    def load(transformers: Any, source: str, **where: Any) -> bool:
         config = transformers.AutoConfig.from_pretrained(source, **where)
         return type(config) in transformers.MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING
 
@@ -40,7 +76,7 @@ def takes_images(name: str) -> bool:
 
 
 def load_processor(name: str) -> Any:
-    def load(transformers: Any, source: str, **where: bool) -> Any:
+    def load(transformers: Any, source: str, **where: Any) -> Any:
         return transformers.AutoProcessor.from_pretrained(source, **where)
 
     return _fetched(name, "image processor of", load)
@@ -48,26 +84,28 @@ def load_processor(name: str) -> Any:
 
 def _fetched(name: str, role: str, load: Callable[..., _Loaded]) -> _Loaded:
     """From the cache if it is there, with no word to the hub; and otherwise only from a hub that answers."""
-    source = str(Path(name).expanduser()) if name.startswith("~") else name
+    source, revision = split_revision(str(Path(name).expanduser()) if name.startswith("~") else name)
     try:
         with suppress(Exception), _with_transformers() as transformers:
-            return load(transformers, source, local_files_only=True)
-        _require_the_hub(source)
+            return load(transformers, source, revision=revision, local_files_only=True)
+        _require_the_hub(source, revision)
         with _with_transformers() as transformers:
-            return load(transformers, source)
+            return load(transformers, source, revision=revision)
     except Exception as error:
         raise ModelError(
             f"Cannot load the {role} {name!r}: {first_line(error)}. "
-            "Check the name and the connection to huggingface.co, or give a folder that holds the model."
+            f"Check the name{', the revision' * bool(revision)} and the connection to huggingface.co, "
+            "or give a folder that holds the model."
         ) from error
 
 
-def _require_the_hub(source: str) -> None:
+def _require_the_hub(source: str, revision: str | None) -> None:
     """Its client would wait for each file in turn, and try each again, for minutes in all."""
     import huggingface_hub as hub
 
     if not (Path(source).is_absolute() or Path(source).exists() or hub.constants.HF_HUB_OFFLINE):
-        hub.get_hf_file_metadata(hub.hf_hub_url(source, "config.json"), timeout=hub.constants.HF_HUB_ETAG_TIMEOUT)
+        url = hub.hf_hub_url(source, "config.json", revision=revision)
+        hub.get_hf_file_metadata(url, timeout=hub.constants.HF_HUB_ETAG_TIMEOUT)
 
 
 @contextmanager

@@ -103,6 +103,8 @@ class Profile(_Part):
     scorer_version: int
     model: str | None = None
     judge: str
+    revisions: dict[str, str] = {}
+    """The judge's hub models that the fit used, as `id@commit`, by their keys in a policy's `judge`."""
     verifier: str | None = None
     languages: tuple[str, ...] = ("en",)
     """Those that it has seen enough answers in."""

@@ -4,8 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
+from guard.judges import protocol as judges
+from guard.judges.registry import PolicyJudge
 from guard.language.locales.lexicon import name_of
 from guard.language.markers import Lookup, shipped_lookup
+from guard.models.loading import split_revision
 from guard.policy.schema import Policy
 from guard.scoring.calibrated import calibrated
 from guard.scoring.estimate import Estimate
@@ -21,17 +24,24 @@ class Scorer:
     uncertified: tuple[str, ...] = ()
     """The same, where only its guarantee does not hold."""
     knows_the_language: bool = True
+    pins: tuple[str, ...] = ()
+    """The settings that would bring back the revisions that the profile was fitted with."""
 
     @classmethod
-    def of(cls, policy: Policy, profile: Profile | None, model: str | None, setup: Setup, judge: str = "") -> Self:
-        """`judge` names the one in use, if that is not the policy's."""
+    def of(
+        cls, policy: Policy, profile: Profile | None, model: str | None, setup: Setup, judge: judges.Judge | None = None
+    ) -> Self:
+        """`judge` is the one in use, by default the policy's."""
         if profile is None:
             return cls(policy.wanted_signals)
         fitted = profile.sampling
         sampled = (setup.max_samples != 0 or bool(setup.panel)) and profile.is_usual(1)
+        same_judge = _same_judge(profile.judge, judge_name(policy) if judge is None else judges.name_of(judge))
+        revised = _other_revisions(profile, policy, judge) if same_judge else {}
         foreign = {
             f"the model {profile.model}": not same_model(profile.model, model),
-            f"the judge {profile.judge}": profile.judge != (judge or judge_name(policy)),
+            f"the judge {profile.judge}": not same_judge,
+            **{"revision {2} of {0}".format(*pinned.rpartition("@")): True for pinned in revised.values()},
             f"scorer version {profile.scorer_version}": profile.is_outdated,
             f"temperature {fitted.temperature}": sampled and _differ(fitted.temperature, setup.temperature),
             _verifier_in_words(profile.verifier): profile.verifier != verifier_name(policy),
@@ -50,13 +60,13 @@ class Scorer:
         foreign_ones, uncertified_ones = (
             tuple(name for name, differs in group.items() if differs) for group in (foreign, uncertified)
         )
-        return cls(
-            tuple(dict.fromkeys([*policy.wanted_signals, *profile.signals])), profile, foreign_ones, uncertified_ones
-        )
+        requested = tuple(dict.fromkeys([*policy.wanted_signals, *profile.signals]))
+        pins = tuple(f"judge.{key} to {pinned}" for key, pinned in revised.items())
+        return cls(requested, profile, foreign_ones, uncertified_ones, pins=pins)
 
     def for_another_model(self) -> Self:
         """What was learned of the caller's model cannot vouch for an escalated answer."""
-        return replace(self, foreign=(f"the model {self.profile.model}",)) if self.profile else self
+        return replace(self, foreign=(f"the model {self.profile.model}",), pins=()) if self.profile else self
 
     def for_language(self, tag: str) -> Self:
         """Nor can what was learned in other languages."""
@@ -84,13 +94,15 @@ class Scorer:
 
     @property
     def mismatch(self) -> str | None:
-        """One sentence, if the profile is used with something that it was not fitted with."""
+        """What to tell the user, if the profile is used with something that it was not fitted with."""
         if not (self.profile and (differences := self.foreign + self.uncertified)):
             return None
         void = ["confidence is not calibrated"] * bool(self.foreign)
         void += ["its guarantee is void"] * bool(self.profile.guarantee)
         fitted = f"The profile was fitted with {' and '.join(differences)}{', so ' * bool(void)}{' and '.join(void)}."
-        return f"{fitted} `guard calibrate` fits it again." if self.profile.is_outdated else fitted
+        if self.profile.is_outdated:
+            return f"{fitted} `guard calibrate` fits it again."
+        return f"{fitted} To pin what it was fitted with, set {' and '.join(self.pins)}." if self.pins else fitted
 
     def apply(self, shipped: Estimate, samples_wanted: bool, margin: float) -> Estimate:
         """`margin` is that of the samples which are left, for the bounds."""
@@ -106,7 +118,7 @@ class Scorer:
 
 
 def judge_name(policy: Policy) -> str:
-    return policy.judge.llm or policy.judge.nli
+    return PolicyJudge(policy.judge).name
 
 
 def verifier_name(policy: Policy) -> str | None:
@@ -129,10 +141,36 @@ def same_model(first: str | None, second: str | None) -> bool:
     """Each adapter names the provider in its own way, or not at all, so that part is not compared."""
     if first is None or second is None:
         return True
-    return not {first, first.split("/", 1)[-1]}.isdisjoint({second, second.split("/", 1)[-1]})
+    (first, ours), (second, theirs) = _with_pin(first), _with_pin(second)
+    shared = {first, first.split("/", 1)[-1]} & {second, second.split("/", 1)[-1]}
+    return bool(shared) and not _differ(ours, theirs)
 
 
-def _differ(fitted: float | None, used: float | None) -> bool:
+def _with_pin(model: str) -> tuple[str, str | None]:
+    """An embedded model's name and revision. In a provider's name, as at Vertex AI, an @ is part of the name."""
+    if not model.startswith("local/"):
+        return model, None
+    name, revision = split_revision(model.removeprefix("local/"))
+    return f"local/{name}", revision
+
+
+def _same_judge(fitted: str, used: str) -> bool:
+    return _with_pin(fitted)[0] == _with_pin(used)[0]
+
+
+def _other_revisions(profile: Profile, policy: Policy, judge: judges.Judge | None) -> dict[str, str]:
+    """Those of the profile's revisions for which the judge is known to have another."""
+    if not profile.revisions or (judge is None and policy.judge.url):
+        return {}
+    used = judges.revisions_of(PolicyJudge(policy.judge) if judge is None else judge)
+    return {
+        key: fitted
+        for key, fitted in profile.revisions.items()
+        if key in used and used[key].rpartition("@")[2] != fitted.rpartition("@")[2]
+    }
+
+
+def _differ(fitted: object, used: object) -> bool:
     return fitted is not None and used is not None and fitted != used
 
 

@@ -44,6 +44,8 @@ class Status(BaseModel):
     models: str
     """A digest of the pool's judge settings. When it changes, what an app remembers of the pool is void."""
     backlog: Annotated[float, Field(ge=0)] = 0
+    revisions: dict[str, str] = {}
+    """Of the models that the answering process has loaded."""
 
 
 class Traits(BaseModel):

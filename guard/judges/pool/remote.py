@@ -88,6 +88,11 @@ class RemoteJudge(_InPool):
         status = self._connection.status()
         return status.encoder if status else None
 
+    def revisions(self, loaded_only: bool = False) -> dict[str, str]:
+        """Going by the pool's latest reply, which names only what it has loaded."""
+        status = self._connection.status()
+        return status.revisions if status else {}
+
     def embeddings(self, texts: Sequence[str], meter: Meter) -> Any:
         import numpy as np
 

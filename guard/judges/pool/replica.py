@@ -23,7 +23,9 @@ _WAIT_FOR_LOAD_S = 0.1
 
 def status_of(settings: JudgeSettings, backlog: float = 0.0) -> Status:
     models = hashlib.sha256(settings.model_dump_json().encode()).hexdigest()[:16]
-    return Status(name=PolicyJudge(settings).name, encoder=settings.embeddings, models=models, backlog=backlog)
+    judge = PolicyJudge(settings)
+    revisions = judge.revisions(loaded_only=True)
+    return Status(name=judge.name, encoder=judge.encoder, models=models, backlog=backlog, revisions=revisions)
 
 
 class Replica:
