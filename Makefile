@@ -4,8 +4,13 @@ BIN := .venv/bin
 TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
 PIP := $(BIN)/python -m pip --quiet install --constraint constraints.txt
 DATA ?= ../shared/data
+LOWEST ?= .cache/lowest
+# The two files left out need more than the package does: LiteLLM's own proxy, and an error class of langchain-core 1.8.
+LOWEST_TESTS ?= tests/judges tests/policy tests/wire tests/adapters/[a-z]*/ tests/proxy/test_protocol.py \
+	tests/proxy/test_retries.py --ignore tests/adapters/litellm/test_guardrail.py \
+	--ignore tests/adapters/langchain/test_model.py
 
-.PHONY: demo test test-fast lint schema judge fit benchmark
+.PHONY: demo test test-fast test-lowest lint schema judge fit benchmark
 
 demo: .venv/ready
 	$(BIN)/python examples/demo.py
@@ -15,6 +20,20 @@ test: .venv/ready
 
 test-fast: .venv/ready
 	$(BIN)/python -m pytest -q -m "not slow"
+
+# The last commit, under the lowest release that pyproject.toml allows of each direct dependency.
+test-lowest: BIN := $(abspath $(LOWEST))/env/bin
+test-lowest: PIP := $(abspath $(LOWEST))/env/bin/python -m pip --quiet install --constraint constraints.txt
+test-lowest: UV = $(BIN)/uv --quiet pip install --python $(BIN)/python
+test-lowest:
+	rm -rf $(LOWEST)/source && mkdir -p $(LOWEST)/source && git archive HEAD | tar -x -C $(LOWEST)/source
+	$(PYTHON) -m venv --clear $(LOWEST)/env
+	$(PIP) uv
+	$(PIP) --no-deps torch 2>/dev/null || $(PIP) --no-deps --index-url $(TORCH_INDEX) torch
+	$(UV) --resolution lowest-direct --constraint constraints.txt --editable '$(LOWEST)/source[all]'
+	$(BIN)/python -m pip freeze --exclude-editable > $(LOWEST)/versions.txt
+	$(UV) --constraint $(LOWEST)/versions.txt pytest hypothesis langchain-openai
+	cd $(LOWEST)/source && $(BIN)/python -m pytest -q $(LOWEST_TESTS)
 
 lint: .venv/ready
 	$(BIN)/ruff check .
