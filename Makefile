@@ -5,10 +5,13 @@ TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
 PIP := $(BIN)/python -m pip --quiet install --constraint constraints.txt
 DATA ?= ../shared/data
 LOWEST ?= .cache/lowest
-# The two files left out need more than the package does: LiteLLM's own proxy, and an error class of langchain-core 1.8.
+# The tests left out need more than the package does: LiteLLM's own proxy, or a newer langchain-core.
 LOWEST_TESTS ?= tests/judges tests/policy tests/wire tests/adapters/[a-z]*/ tests/proxy/test_protocol.py \
 	tests/proxy/test_retries.py --ignore tests/adapters/litellm/test_guardrail.py \
-	--ignore tests/adapters/langchain/test_model.py
+	--ignore tests/adapters/langchain/test_model.py -k 'not built_on_another'
+# After the first three comes what LiteLLM's cache imports by way of its proxy.
+LOWEST_TOOLS := pytest hypothesis langchain-openai apscheduler backoff cryptography expression fastapi fastapi-sso \
+	meteorjson orjson pyjwt python-multipart redis semver websockets
 
 .PHONY: demo test test-fast test-lowest lint schema judge fit benchmark
 
@@ -32,7 +35,7 @@ test-lowest:
 	$(PIP) --no-deps torch 2>/dev/null || $(PIP) --no-deps --index-url $(TORCH_INDEX) torch
 	$(UV) --resolution lowest-direct --constraint constraints.txt --editable '$(LOWEST)/source[all]'
 	$(BIN)/python -m pip freeze --exclude-editable > $(LOWEST)/versions.txt
-	$(UV) --constraint $(LOWEST)/versions.txt pytest hypothesis langchain-openai
+	$(UV) --constraint $(LOWEST)/versions.txt $(LOWEST_TOOLS)
 	cd $(LOWEST)/source && $(BIN)/python -m pytest -q $(LOWEST_TESTS)
 
 lint: .venv/ready
