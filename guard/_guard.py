@@ -244,7 +244,8 @@ def _prepare(messages: Messages, model: str | None, params: dict[str, Any]) -> t
         raise InputError("The question is empty. Give some text to answer.")
     if params.get("stream") or params.get("n") not in (None, 1):
         raise InputError("Guard returns one whole answer. For a stream or several choices, use an adapter.")
-    return chat_model(model or default_model(prompt.messages)), {**params, "messages": list(prompt.messages)}
+    turns = list(prompt.messages if isinstance(messages, str) else messages)
+    return chat_model(model or default_model(prompt.messages)), {**params, "messages": turns}
 
 
 def _load(chat: ChatModel) -> None:

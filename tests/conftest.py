@@ -26,6 +26,7 @@ settings.load_profile("seeded")
 # These drive the real SDKs and servers over sockets, or fit and simulate many times over.
 SLOW = (
     "adapters",
+    "providers",
     "proxy",
     "images",
     "offline",

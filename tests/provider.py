@@ -43,6 +43,7 @@ class Raw:
 
     body: object
     headers: dict = field(default_factory=dict)
+    status: int = 200
 
 
 class Provider:
@@ -93,7 +94,7 @@ class Provider:
             for index, say in enumerate(Say(say) if isinstance(say, str) else say for say in says)
         ]
         return {
-            "id": self.response_id or f"chatcmpl-{next(self._numbers)}",
+            "id": self.response_id or f"chatcmpl-{next(self._numbers):08}",
             "object": "chat.completion",
             "created": 1,
             "model": "scripted",
@@ -157,7 +158,7 @@ class _Handler(BaseHTTPRequestHandler):
             error = {"error": {"message": result.message, "type": "error", "param": None, "code": None}}
             return self._send(result.status, error, result.headers)
         if isinstance(result, Raw):
-            return self._send(200, result.body, result.headers)
+            return self._send(result.status, result.body, result.headers)
         completion = provider.completion(result if isinstance(result, list) else [result])
         if not body.get("stream"):
             return self._send(200, completion, {})

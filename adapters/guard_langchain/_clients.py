@@ -5,6 +5,7 @@ from typing import Any
 from langchain_core.language_models import BaseChatModel
 
 from guard import Deadline
+from guard.models.headers import for_a_sample
 
 
 def for_one_attempt(model: BaseChatModel, deadline: Deadline) -> BaseChatModel:
@@ -31,10 +32,9 @@ def _is_client(value: object) -> bool:
 
 
 def _once(client: Any, deadline: Deadline) -> Any:
-    headers = {name: text for name, text in client._custom_headers.items() if "idempotency" not in name.lower()}
     own = client.timeout if isinstance(client.timeout, int | float) else float("inf")
     return client.with_options(
         max_retries=0,
         timeout=min(own, deadline.remaining()),
-        set_default_headers=headers | {"Cache-Control": "no-cache, no-store"},
+        set_default_headers=for_a_sample(client._custom_headers),
     )

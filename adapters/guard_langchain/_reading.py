@@ -8,6 +8,7 @@ from langchain_core.messages import BaseMessage, convert_to_openai_messages
 from langchain_core.outputs import ChatGeneration, ChatResult
 
 from guard import Answer, Completion, Verdict, verdict_of
+from guard.core.answer import is_blocked
 from guard.wire.data import FIELD
 
 _ROLES = {"human": "user", "ai": "assistant"}
@@ -36,12 +37,14 @@ def answer_of(generation: ChatGeneration) -> Answer:
     refusals = (block.get("refusal") for block in message.content if isinstance(block, dict))
     refusal = message.additional_kwargs.get("refusal") or "".join(filter(None, refusals))
     finish_reason = _finish_reason(metadata)
+    calls = (*getattr(message, "tool_calls", ()), *getattr(message, "invalid_tool_calls", ()))
     return Answer(
         text=str(message.text) or refusal,
         finish_reason=finish_reason,
         logprobs=_logprobs(metadata.get("logprobs")),
-        tool_calls=(*getattr(message, "tool_calls", ()), *getattr(message, "invalid_tool_calls", ())),
-        refused=bool(refusal) or finish_reason in {"refusal", "content_filter"},
+        tool_calls=calls,
+        refused=bool(refusal) or is_blocked(finish_reason, message.text or calls),
+        had_provider_tools=any(block.get("type") == "server_tool_call" for block in message.content_blocks),
     )
 
 

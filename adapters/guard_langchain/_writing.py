@@ -8,7 +8,7 @@ from langchain_core.outputs import ChatGeneration, ChatGenerationChunk, ChatResu
 
 from guard import Reply
 from guard.language.markup import json_of
-from guard.wire.data import field_of, mapping, replaces, withholds, without
+from guard.wire.data import field_of, has_its_own_ending, mapping, withholds, without
 from guard_langchain._reading import FINISH_KEYS, answer_of, metadata_of
 
 # Providers add metadata that quotes the answer, so only these go with a withheld one. The response's `id` is left out
@@ -52,7 +52,8 @@ def generation(served: ChatGeneration, reply: Reply) -> ChatGeneration:
 def _stand_in(served: ChatGeneration, reply: Reply) -> ChatGeneration:
     metadata = metadata_of(served)
     # An answer that was cut off still is when it has lost a sentence.
-    ended = {"finish_reason": "stop"} if replaces(reply) else _only(metadata, _ENDINGS)
+    ends_anew = has_its_own_ending(reply, answer_of(served).finish_reason)
+    ended = {"finish_reason": "stop"} if ends_anew else _only(metadata, _ENDINGS)
     extras: dict[str, Any] = {} if reply.refusal is None else {"refusal": reply.refusal}
     if reply.verdict.repaired and served.message.additional_kwargs.get("parsed") is not None:
         extras["parsed"] = json_of(reply.text)  # What langchain-openai's parser reads, in place of the content.

@@ -1,7 +1,6 @@
 """The assessment of one request, which follows the model that answers it."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -10,6 +9,7 @@ import litellm
 from guard import Answer, Assessment, AsyncAssessment, Completion, Deadline, Guard, Reply, Source, litellm_attempt
 from guard.engine.flow import Flow, Following
 from guard.models.drafts import Draft, current_draft
+from guard.models.remote import with_litellms_notes
 from guard.wire import chat, chat_stream
 from guard.wire.accounts import account
 from guard.wire.data import Json
@@ -151,4 +151,4 @@ def _attempt(params: Json, deadline: Deadline) -> Json:
 
 
 def _read(response: Any) -> Completion:
-    return replace(chat.read(response.model_dump(warnings=False)), usd=response._hidden_params.get("response_cost"))
+    return with_litellms_notes(chat.read(response.model_dump(warnings=False)), response)

@@ -23,6 +23,14 @@ from guard_litellm._streams import arelayed
 # These say how to reach the model, or what to send it. The proxy may set them for the client's key or team.
 _FOR_THE_MODEL = frozenset(
     {"api_base", "api_key", "api_version", "base_url", "custom_llm_provider", "drop_params", "extra_body", "headers"}
+    | {"litellm_system_prompt", "additional_drop_params", "allowed_openai_params", "supports_system_message"}
+    | {
+        "ensure_alternating_roles",
+        "user_continue_message",
+        "assistant_continue_message",
+        "prompt_id",
+        "prompt_variables",
+    }
 )
 # The proxy keeps its books in these. A sample that had them would be counted as the end of the client's request.
 _THE_PROXYS = frozenset({*all_litellm_params, "deployment", "metadata", "secret_fields"}) - _FOR_THE_MODEL

@@ -51,7 +51,8 @@ class Request:
         given = self.params.get("messages")
         turns = given if isinstance(given, list | tuple) else ()
         dumped = [turn.model_dump(warnings=False) if isinstance(turn, BaseModel) else turn for turn in turns]
-        return chat.conversation({"messages": dumped})
+        added = [{"role": "system", "content": own} for own in [self.params.get("litellm_system_prompt")] if own]
+        return chat.conversation({"messages": [*added, *dumped]})
 
     @property
     def routed(self) -> bool:

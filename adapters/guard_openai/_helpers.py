@@ -9,8 +9,8 @@ from typing import Any
 
 from openai.lib.streaming import chat, responses
 
+from guard.sdk.parsed import carry
 from guard.wire.data import FIELD
-from guard_openai._parsed import carry
 
 
 def keep_verdicts(resource: Any) -> None:

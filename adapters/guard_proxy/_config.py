@@ -1,6 +1,7 @@
 """The proxy's configuration. It names the variables that hold secrets, and holds none itself."""
 
 import os
+import re
 from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
@@ -32,6 +33,18 @@ class Deployment(_Section):
     policy: str = "balanced"
     profile: str | None = None
     records: str | None = None
+    headers: _Names = ()
+    """Further headers of the caller's to pass on, such as x-team-*."""
+    origins: _Names = ()
+    """Those of the web pages that may call it, such as https://app.example.com."""
+
+    @field_validator("origins")
+    @classmethod
+    def _are_origins(cls, origins: tuple[str, ...]) -> tuple[str, ...]:
+        origins = tuple(origin.strip().rstrip("/").lower() for origin in origins)
+        if not all(re.fullmatch(r"\*|[a-z][\w+.-]*://[\w.:\[\]-]+", origin, re.ASCII) for origin in origins):
+            raise ValueError("should each be a scheme and a host, such as https://app.example.com, or * for any")
+        return origins
 
     @field_validator("upstream")
     @classmethod

@@ -22,6 +22,7 @@ class EmbeddedUpstream:
     async def open(
         self, path: str, body: Json | None, headers: Mapping[str, str], deadline: Deadline | None = None
     ) -> AsyncIterator[Served]:
+        path = path.partition("?")[0]
         if path == "models":
             model = {"id": self._name, "object": "model", "created": 0, "owned_by": "local"}
             listing = encoding.encode({"object": "list", "data": [model]})

@@ -2,25 +2,30 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from functools import partial
 from urllib.parse import quote
 
 import tenacity
+from starlette.requests import Request
 
 from guard import Completion, Deadline, Source
+from guard.core.tracing import call_span
 from guard.models.faults import is_retryable, retry_after
-from guard.wire import encoding, headers
+from guard.models.headers import for_a_sample
+from guard.wire import encoding
 from guard.wire.accounts import account
-from guard.wire.apis import Api
+from guard.wire.apis import MESSAGES, Api
 from guard.wire.data import Json, mapping, objects, string
-from guard.wire.sample import BrokenReplyError, SampleReader, sample_body
+from guard.wire.errors import BrokenReplyError, ReportedError
+from guard.wire.sample import SampleReader, sample_body
 from guard_proxy._config import Limits
 from guard_proxy._errors import HttpError
 from guard_proxy._responder import Responder
 from guard_proxy._routing import Route
-from guard_proxy._telemetry import Metrics, tracer
+from guard_proxy._telemetry import Metrics
 from guard_proxy._timeouts import AdaptiveTimeouts
+from guard_proxy._upstream import Served
 
 # Past this, the caller is better served by the 429 itself.
 _LONGEST_PAUSE_S = 10
@@ -50,7 +55,7 @@ class Exchange:
         self,
         route: Route,
         model: str,
-        given: Mapping[str, str],
+        request: Request,
         responder: Responder,
         limits: Limits,
         slots: SampleSlots,
@@ -58,11 +63,24 @@ class Exchange:
     ) -> None:
         self.route, self.responder = route, responder
         self.timeouts = AdaptiveTimeouts(limits, f"{route.deployment.name} {model[:200]}")
-        self.headers = route.upstream_headers(given)
+        self.headers = route.upstream_headers(request.headers, responder.as_anthropic)
+        self.account = f"{route.deployment.name} {route.deployment.upstream} {account(self.headers)}"
+        self._query = route.upstream_query(request.scope["query_string"].decode("latin-1"))
         self._limits, self._slots, self._metrics = limits, slots, metrics
 
-    async def retrying(self, attempt: Callable[[bool], Awaitable[None]], repeatable: bool = True) -> None:
-        """`attempt` is told whether it is the last. Raises HttpError."""
+    def opening(
+        self, path: str, body: Json | None, deadline: Deadline | None = None
+    ) -> AbstractAsyncContextManager[Served]:
+        """With a deadline, the request is the guard's own."""
+        address = f"{path}{'&' if '?' in path else '?'}{self._query}" if self._query else path
+        return self.route.upstream.open(
+            address, body, for_a_sample(self.headers) if deadline else self.headers, deadline
+        )
+
+    async def retrying(
+        self, attempt: Callable[[bool], Awaitable[None]], repeatable: bool = True, model: str | None = None
+    ) -> None:
+        """`attempt` is told whether it is the last. Raises HttpError, or the ReportedError of the last attempt."""
         most = self._limits.attempts if repeatable else 1
         rules = tenacity.AsyncRetrying(
             retry=tenacity.retry_if_exception(lambda error: not self.responder.has_spoken and is_retryable(error)),
@@ -75,13 +93,10 @@ class Exchange:
         try:
             async for turn in rules:
                 number += 1
-                with (
-                    turn,
-                    tracer.start_as_current_span("served call", record_exception=False, set_status_on_exception=False),
-                ):
+                with turn, call_span(model) if model else nullcontext():
                     await attempt(number == most)
         except (HttpError, ConnectionError, TimeoutError) as error:
-            failure = as_http(error)
+            failure = error if isinstance(error, ReportedError) else as_http(error)
             failure.headers |= {"x-should-retry": "false"} if number > 1 or not repeatable else {}
             raise failure from None
 
@@ -92,21 +107,28 @@ class Exchange:
         """A whole reply, and the headers to pass on."""
         async with (
             self.timeouts.timing(adaptive=not last, measured=False),
-            self.route.upstream.open(path, body, self.headers) as served,
+            self.opening(path, body) as served,
         ):
             return b"".join([piece async for piece in served.pieces]), served.headers
 
     def source(self, api: Api, params: Json) -> Source[Awaitable[Completion]]:
         deployment, streams = self.route.deployment, bool(params.get("stream"))
-        key = self.headers.get("authorization", "").partition(" ")[2] or "unset"
+        key = self.headers.get("authorization", "").partition(" ")[2] or self.headers.get("x-api-key") or "unset"
+        # LiteLLM adds the /v1 of Anthropic's API itself.
+        provider, base = (
+            ("anthropic", deployment.upstream.removesuffix("/v1"))
+            if api is MESSAGES
+            else ("openai", deployment.upstream)
+        )
         return Source(
-            key=f"{deployment.name} {deployment.upstream} {api.path} {params.get('model')} {account(self.headers)}",
+            key=f"{self.account} {api.path} {params.get('model')}",
             params=api.sample_params(params),
             send=partial(self._sample, api, streams),
+            skipped=api.why_unanswered(params),
             takes_n=self.route.is_embedded,
             optional=api.usage_request if streams else {},
-            model=deployment.upstream if self.route.is_embedded else f"openai/{params.get('model')}",
-            connection={} if self.route.is_embedded else {"api_base": deployment.upstream, "api_key": key},
+            model=deployment.upstream if self.route.is_embedded else f"{provider}/{params.get('model')}",
+            connection={} if self.route.is_embedded else {"api_base": base, "api_key": key},
         )
 
     async def history(self, conversation: str) -> list[Json]:
@@ -122,17 +144,15 @@ class Exchange:
         raise BrokenReplyError
 
     async def _sample(self, api: Api, streams: bool, params: Json, deadline: Deadline) -> Completion:
-        body = sample_body(params, streams)
-        opening = self.route.upstream.open(api.path, body, self.headers | headers.NO_CACHE, deadline)
+        opening = self.opening(api.path, sample_body(api, params, streams), deadline)
         # An embedded model answers one call at a time, so its calls say nothing of each other.
         timing = self.timeouts.timing(adaptive=not self.route.is_embedded, measured=not self.route.is_embedded)
-        with tracer.start_as_current_span("sample", record_exception=False, set_status_on_exception=False):
-            async with self._slots.taken(), timing as timer, opening as served:
-                with SampleReader(api) as reader:
-                    async for piece in served.pieces:
-                        timer.progress()
-                        reader.feed(piece)
-                return reader.completion()
+        async with self._slots.taken(), timing as timer, opening as served:
+            with SampleReader(api, served.headers) as reader:
+                async for piece in served.pieces:
+                    timer.progress()
+                    reader.feed(piece)
+            return reader.completion()
 
 
 def _pause(state: tenacity.RetryCallState) -> float:

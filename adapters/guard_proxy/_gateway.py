@@ -15,11 +15,13 @@ from opentelemetry import propagate, trace
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import Receive, Scope, Send
 
-from guard import AssessmentError, InputError
+from guard import AssessmentError, InputError, Withheld
 from guard.core.log import logger
-from guard.wire.apis import CHAT, RESPONSES
+from guard.core.tracing import mark_failed, tracer
+from guard.wire.apis import CHAT, MESSAGES, RESPONSES
 from guard.wire.data import Json
-from guard_proxy import _bodies
+from guard.wire.errors import ReportedError
+from guard_proxy import _bodies, _browsers
 from guard_proxy._admission import Admission
 from guard_proxy._config import Limits
 from guard_proxy._errors import HttpError, bad_request, busy
@@ -28,14 +30,17 @@ from guard_proxy._guarded import guarded
 from guard_proxy._responder import Responder
 from guard_proxy._routes import assess, pass_through
 from guard_proxy._routing import Route, admitting, serving
-from guard_proxy._telemetry import Metrics, tracer
+from guard_proxy._telemetry import Metrics
 
 _POSTS: dict[str, Callable[[Exchange, Json], Coroutine[Any, Any, None]]] = {
     "chat/completions": partial(guarded, CHAT),
     "responses": partial(guarded, RESPONSES),
+    "messages": partial(guarded, MESSAGES),
     "assess": assess,
+    "messages/count_tokens": partial(pass_through, "messages/count_tokens", ()),
     "embeddings": partial(pass_through, "embeddings", ()),
 }
+_UNJUDGED = ("embeddings", "messages/count_tokens")
 # Any other route could hand out an answer that nobody has judged.
 _MODELS = re.compile(r"models(?:/(\w[\w.:@-]*(?:/\w[\w.:@-]*)*))?", re.ASCII)
 _REQUEST_ID = re.compile(r"[!-~]{1,128}")
@@ -53,7 +58,9 @@ class Gateway:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request, began, log = Request(scope, receive), time.perf_counter(), logger()
         given, path = request.headers.get("x-request-id", ""), scope["path_params"]["path"].rstrip("/")
-        responder = Responder(send, given if _REQUEST_ID.fullmatch(given) else f"req_{uuid.uuid4().hex}")
+        as_anthropic = path.startswith("messages") or (path not in _POSTS and "anthropic-version" in request.headers)
+        responder = Responder(send, given if _REQUEST_ID.fullmatch(given) else f"req_{uuid.uuid4().hex}", as_anthropic)
+        responder.shared = _browsers.sharing(self._routes, request.headers)
         name, code = path if path in _POSTS else "models" if path.startswith("models") else "other", None
         self._under_way += 1
         with (
@@ -66,6 +73,8 @@ class Gateway:
                 await self._handle(request, path, responder)
             except ClientDisconnect:
                 responder.status = _CALLER_LEFT
+            except ReportedError as error:  # The caller has it already.
+                code = f"upstream_error_{error.status_code}"
             except Exception as error:
                 failure = _failure(error)
                 # The upstream's own message may quote the prompt.
@@ -75,6 +84,8 @@ class Gateway:
                 self._under_way -= 1
             seconds, status = time.perf_counter() - began, responder.status or _CALLER_LEFT
             span.set_attributes({"http.response.status_code": status, "guard.request_id": responder.request_id})
+            if status >= 500 or (code and status < 400):
+                mark_failed(span, code or str(status))
             self._metrics.requests.labels(name, status).inc()
             self._metrics.seconds.labels(name).observe(seconds)
             (log.warning if status >= 500 else log.info)(
@@ -82,6 +93,8 @@ class Gateway:
             )
 
     async def _handle(self, request: Request, path: str, responder: Responder) -> None:
+        if request.method == "OPTIONS" and "access-control-request-method" in request.headers:
+            return await responder.whole(b"", _browsers.preflight(self._routes, request.headers))
         routes, models = admitting(self._routes, request.headers), len(path) < 200 and _MODELS.fullmatch(path)
         if not (path in _POSTS or models):
             raise HttpError(404, "unknown_url", f"This proxy serves only /v1/models and {', '.join(_POSTS)}.")
@@ -94,16 +107,17 @@ class Gateway:
         route = (
             routes[0] if models and not models[1] else serving(routes, models[1] if models else body.get("model") or "")
         )
+        responder.shared = _browsers.sharing([route], request.headers)
         structlog.contextvars.bind_contextvars(deployment=route.deployment.name)
         exchange = Exchange(
-            route, body.get("model") or "", request.headers, responder, self._limits, self._slots, self._metrics
+            route, body.get("model") or "", request, responder, self._limits, self._slots, self._metrics
         )
         if models:
             return await _while_connected(pass_through(path, routes, exchange, None), request.receive, responder)
-        is_judged = path != "embeddings"
+        is_judged = path not in _UNJUDGED
         if is_judged and self._slots.full:
             raise busy("samples")
-        renamed = {"model": route.deployment.upstream_model} if is_judged and route.deployment.upstream_model else {}
+        renamed = {"model": name} if (name := route.deployment.upstream_model) and path != "embeddings" else {}
         with self.admission.admitted(route) if is_judged else nullcontext():
             return await _while_connected(_POSTS[path](exchange, body | renamed), request.receive, responder)
 
@@ -130,6 +144,8 @@ def _failure(error: Exception) -> HttpError:
         return error
     if isinstance(error, InputError):
         return bad_request(str(error))
+    if isinstance(error, Withheld):
+        return HttpError(422, "answer_withheld", "The answer to this request was withheld, so it is not asked again.")
     if isinstance(error, AssessmentError):
         message = "The answer could not be assessed, and this deployment's policy forbids passing it on."
         return HttpError(502, "assessment_failed", message, {"x-should-retry": "false"})

@@ -14,8 +14,10 @@ from guard_proxy._errors import HttpError
 class Responder:
     """The status and headers go out with the first bytes. Until it has spoken, a call can still be tried again."""
 
-    def __init__(self, send: Send, request_id: str) -> None:
-        self.request_id = request_id
+    def __init__(self, send: Send, request_id: str, as_anthropic: bool) -> None:
+        self.request_id, self.as_anthropic = request_id, as_anthropic
+        self.shared: Mapping[str, str] = {}
+        """Headers for a browser, which go out with any reply."""
         self.status: int | None = None
         self.finished = False
         self.has_spoken = False
@@ -68,12 +70,15 @@ class Responder:
             await self._send({"type": "http.response.body", "body": piece})
 
     async def fail(self, error: HttpError) -> None:
+        body = error.for_anthropic(self.request_id) if self.as_anthropic else error.body
         if self.status is None:
-            await self.whole(encoding.encode(error.body), error.headers, error.status_code)
+            await self.whole(encoding.encode(body), error.headers, error.status_code)
         elif not self.finished:  # The clients raise on an event that has `error`.
-            await self.end(sse.write({"type": "error", **error.body}, "error"))
+            await self.end(sse.write({"type": "error", **body}, "error"))
 
     async def _start(self, status: int, headers: Mapping[str, str]) -> None:
         self.status = status
-        raw = [(name.encode(), value.encode()) for name, value in {**headers, "x-request-id": self.request_id}.items()]
+        ours = {"request-id": headers.get("request-id", self.request_id)} if self.as_anthropic else {}
+        every = {**headers, **self.shared, **ours, "x-request-id": self.request_id}
+        raw = [(name.encode(), value.encode()) for name, value in every.items()]
         await self._send({"type": "http.response.start", "status": status, "headers": raw})

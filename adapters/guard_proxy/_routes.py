@@ -9,7 +9,7 @@ from guard import Answer
 from guard.wire import encoding, headers
 from guard.wire.apis import CHAT
 from guard.wire.data import Json, mapping, objects, string, without
-from guard.wire.sample import BrokenReplyError
+from guard.wire.errors import BrokenReplyError
 from guard_proxy._errors import bad_request
 from guard_proxy._exchange import Exchange
 from guard_proxy._guarded import refuse_if_unassessable

@@ -10,13 +10,13 @@ from guard import Check, InputError, Judge
 from guard_proxy._config import Deployment
 from guard_proxy._embedded import EmbeddedUpstream
 from guard_proxy._errors import HttpError, bad_request
+from guard_proxy._passing import passed_headers, passed_query
 from guard_proxy._policies import LivePolicy, calls_other_models
 from guard_proxy._records import RecordLog
 from guard_proxy._telemetry import Metrics
 from guard_proxy._upstream import RemoteUpstream, Upstream, is_loopback
 
-_CREDENTIALS = ("authorization", "api-key", "openai-organization", "openai-project")
-_HARMLESS = ("openai-beta", "user-agent")
+_ANTHROPIC_VERSION = "2023-06-01"
 
 
 class Route:
@@ -42,19 +42,45 @@ class Route:
     def admits(self, headers: Mapping[str, str]) -> bool:
         if self.client_keys:
             scheme, _, token = headers.get("authorization", "").partition(" ")
-            given = (token.strip() if scheme.lower() == "bearer" else headers.get("api-key", "")).encode()
-            return any(hmac.compare_digest(given, key.encode()) for key in self.client_keys)
+            given = (
+                token.strip() * (scheme.lower() == "bearer"),
+                headers.get("api-key", ""),
+                headers.get("x-api-key", ""),
+            )
+            return any(hmac.compare_digest(own.encode(), key.encode()) for key in self.client_keys for own in given)
         # Any web page could otherwise make a browser spend this machine's key.
-        return not self.spends_for_anyone or "origin" not in headers or _is_local_page(headers["origin"])
+        origin = headers.get("origin")
+        return not self.spends_for_anyone or origin is None or _is_local_page(origin) or self.welcomes(origin)
+
+    def welcomes(self, origin: str) -> bool:
+        """A * does not hold where any page could then spend this machine's keys."""
+        listed = self.deployment.origins
+        return bool(origin) and (
+            origin.lower() in set(listed) - {"*"} or ("*" in listed and not self.spends_for_anyone)
+        )
 
     def serves(self, model: str) -> bool:
         return any(fnmatchcase(model, pattern) for pattern in self.deployment.models)
 
-    def upstream_headers(self, headers: Mapping[str, str]) -> dict[str, str]:
-        passes_key = not (self._key or self.client_keys)
-        names = _HARMLESS + (_CREDENTIALS if passes_key else ())
-        passed = {name: headers[name] for name in names if name in headers and headers[name].isprintable()}
+    def upstream_headers(self, headers: Mapping[str, str], as_anthropic: bool) -> dict[str, str]:
+        passed = passed_headers(headers, self.deployment.headers, self._passes_key)
+        if as_anthropic:
+            return {
+                "anthropic-version": _ANTHROPIC_VERSION,
+                **passed,
+                **({"x-api-key": self._key} if self._key else {}),
+            }
         return passed | ({"authorization": f"Bearer {self._key}"} if self._key else {})
+
+    def upstream_query(self, query: str) -> str:
+        return passed_query(query, self._passes_key)
+
+    def without_key(self, content: bytes) -> bytes:
+        return content.replace(self._key.encode(), b"[key]") if self._key else content
+
+    @property
+    def _passes_key(self) -> bool:
+        return not (self._key or self.client_keys)
 
 
 def admitting(routes: Sequence[Route], headers: Mapping[str, str]) -> list[Route]:

@@ -3,16 +3,15 @@
 import logging
 import os
 import sys
+from importlib.metadata import entry_points
 
 import structlog
 from opentelemetry import trace
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
-from guard import Verdict
+from guard import InputError, Verdict
 
 _SECONDS = (0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 120)
-
-tracer = trace.get_tracer("uncertainty-guard")
 
 
 class Metrics:
@@ -73,16 +72,27 @@ def configure_logging() -> None:
 
 
 def configure_tracing() -> None:
-    """By OpenTelemetry's own variables. Without an endpoint, spans cost next to nothing and go nowhere."""
-    if os.getenv("OTEL_EXPORTER_OTLP_ENDPOINT") or os.getenv("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT"):
-        from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
-        from opentelemetry.sdk.trace import TracerProvider
-        from opentelemetry.sdk.trace.export import BatchSpanProcessor
+    """By OpenTelemetry's own variables. With no exporter or endpoint, spans cost next to nothing and go nowhere."""
+    has_endpoint = os.getenv("OTEL_EXPORTER_OTLP_ENDPOINT") or os.getenv("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT")
+    named = os.getenv("OTEL_TRACES_EXPORTER") or ("otlp" if has_endpoint else "none")
+    names = {name.strip().lower() for name in named.split(",")} - {"none", ""}
+    if not names or not isinstance(trace.get_tracer_provider(), trace.ProxyTracerProvider):
+        return
+    from opentelemetry.sdk.resources import SERVICE_NAME, Resource
+    from opentelemetry.sdk.trace import TracerProvider
+    from opentelemetry.sdk.trace.export import BatchSpanProcessor
 
-        os.environ.setdefault("OTEL_SERVICE_NAME", "uncertainty-guard")
-        provider = TracerProvider()
-        provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter()))
-        trace.set_tracer_provider(provider)
+    is_named = not str(Resource.create().attributes[SERVICE_NAME]).startswith("unknown_service")
+    provider = TracerProvider(resource=Resource.create({} if is_named else {SERVICE_NAME: "uncertainty-guard"}))
+    protocol = os.getenv("OTEL_EXPORTER_OTLP_TRACES_PROTOCOL") or os.getenv("OTEL_EXPORTER_OTLP_PROTOCOL")
+    for name in sorted(names):
+        known_as = f"otlp_proto_{'grpc' if protocol == 'grpc' else 'http'}" if name == "otlp" else name
+        if not (found := entry_points(group="opentelemetry_traces_exporter", name=known_as)):
+            raise InputError(
+                f"The trace exporter {known_as!r} is not installed. Install it, or set OTEL_TRACES_EXPORTER."
+            )
+        provider.add_span_processor(BatchSpanProcessor(found[known_as].load()()))
+    trace.set_tracer_provider(provider)
 
 
 def flush_spans() -> None:

@@ -10,6 +10,8 @@ from urllib.parse import urlsplit
 import aiohttp
 
 from guard import Deadline
+from guard.core import dialects
+from guard.core.tracing import trace_headers
 from guard.wire import encoding
 from guard.wire.data import Json, mapping, string
 from guard.wire.synthetic import SyntheticReply
@@ -17,7 +19,14 @@ from guard_proxy._errors import HttpError
 
 _MAX_REPLY_BYTES = 128 * 1024 * 1024
 _CONNECT_TIMEOUT_S = 10
-_PASSED_BACK = ("retry-after", "x-should-retry", "x-ratelimit-", "openai-model", "openai-processing-ms")
+_PASSED_BACK: tuple[str, ...] = (
+    "retry-after",
+    "x-should-retry",
+    "x-ratelimit-",
+    "openai-model",
+    "openai-processing-ms",
+)
+_PASSED_BACK += ("anthropic-ratelimit-", "request-id", *dialects.CACHE_STATUS)
 
 
 @dataclass(frozen=True)
@@ -72,7 +81,7 @@ class RemoteUpstream:
                 "GET" if body is None else "POST",
                 f"{self._url}/{path}",
                 data=None if body is None else encoding.encode(body),
-                headers={"content-type": "application/json", **headers},
+                headers={"content-type": "application/json", **headers, **trace_headers()},
                 allow_redirects=False,
             ) as response:
                 named = ((name.lower(), value) for name, value in response.headers.items())

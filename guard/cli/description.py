@@ -30,7 +30,9 @@ def describe(policy: Policy) -> list[str]:
         lines = [
             f"Draws up to {sampling.max_samples} samples at temperature {sampling.temperature:g}, "
             f"and waits at most {sampling.deadline_s:g} s for the verdict.",
-            *(["Stops drawing once further samples could not change the action."] * sampling.early_stop),
+            f"Draws them in at most {sampling.max_rounds} rounds, and stops once more could not change the action."
+            if sampling.early_stop and sampling.max_rounds > 1
+            else "Draws them all at once.",
             f"Compares meanings in the pool at {policy.judge.url}."
             if policy.judge.url
             else f"Compares meanings with {policy.judge.llm or policy.judge.nli}.",
@@ -56,7 +58,7 @@ def describe(policy: Policy) -> list[str]:
     if policy.mode == "observe":
         lines.append("Never changes a reply: the verdict only reports what the rules would do.")
     if policy.mode == "enforce":
-        lines.append(_STREAMS[policy.stream])
+        lines.append(_STREAMS["hold" if policy.stream == "sentences" and policy.needs_whole_answers else policy.stream])
     if policy.background:
         lines.append("Never delays a reply: the verdict goes only to on_verdict and the log.")
     lines += [f"  {number}. {_rule(rule, policy)}" for number, rule in enumerate(policy.rules, 1)]
@@ -85,6 +87,14 @@ def warnings(policy: Policy) -> list[str]:
     holds_needlessly = policy.mode == "enforce" and policy.stream != "live" and policy.on_error == "forward"
     if holds_needlessly and only_warns and any(rule.caveat for rule in policy.rules) and not policy.profile:
         found.append("This policy can only add a caveat, so streams need not wait for it. Add 'stream: live'.")
+    if policy.stream == "sentences" and policy.needs_whole_answers:
+        found.append(
+            "stream: sentences has no effect: a panel, grounding or verifier.when: always needs the whole answer."
+        )
+    if policy.stream == "live" and any(rule.sentences for rule in policy.rules):
+        found.append(
+            "stream: live cannot mark or remove a sentence that it has shown. It quotes it in a caveat instead."
+        )
     after_catch_all, covered = False, -1.0
     for number, rule in enumerate(policy.rules, 1):
         reaches_further = set(rule.when.kind or ()) - {"claim"} or "unassessed" in (rule.when.status or ())

@@ -3,9 +3,14 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any, Literal, Self, TypeAlias
 
-from pydantic import BaseModel, ConfigDict, field_validator, model_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+
+from guard.core import dialects
+from guard.core.blocks import blocks_of, calls_among
+
+Ending: TypeAlias = Literal["whole", "cut", "filtered", "failed"]
 
 
 class ToolCall(BaseModel):
@@ -42,12 +47,14 @@ class Answer(BaseModel):
     tool_calls: tuple[ToolCall, ...] = ()
     refused: bool = False
     """The provider marked the answer as a refusal."""
+    had_provider_tools: bool = Field(default=False, exclude=True, repr=False)
+    """The response shows that the provider could run tools for it."""
 
     @model_validator(mode="before")
     @classmethod
     def _accept_text(cls, value: Any) -> Any:
         if isinstance(value, Mapping) and "text" not in value and value.get("role") == "assistant":
-            return _answer_of({**value, "message": value}).model_dump()
+            return _answer_of(choice_of(value)).model_dump()
         if isinstance(value, Mapping) and value.get("tool_calls"):
             return {**value, "text": value.get("text") or text_of(value.get("content"))}
         return {"text": value} if isinstance(value, str | int | float) else value
@@ -74,9 +81,14 @@ class Answer(BaseModel):
         return "\n".join(filter(None, [self.text, *(f"{call.name}({call.arguments})" for call in self.tool_calls)]))
 
     @property
+    def ending(self) -> Ending:
+        """By the model's own choice, at a limit, by the provider's filter, or in any other way."""
+        return ending_of(self.finish_reason)
+
+    @property
     def cut_off(self) -> bool:
-        """A token limit ended the answer."""
-        return (self.finish_reason or "").lower() in {"length", "max_tokens", "max_output_tokens"}
+        """The answer ended before the model had finished it."""
+        return self.ending != "whole"
 
 
 @dataclass(frozen=True)
@@ -90,6 +102,8 @@ class Completion:
     usd: float | None = None
     tokens: tuple[tuple[str, float], ...] = field(default=(), compare=False, repr=False)
     """Those of the first answer, each with its log-probability, if the provider gave them."""
+    cached: bool = False
+    """A gateway said that it came from its cache."""
 
     @classmethod
     def from_chat(cls, body: Mapping[str, Any], usd: float | None = None) -> Self:
@@ -103,6 +117,36 @@ class Completion:
             usd=usd,
             tokens=tokens_of(body),
         )
+
+
+def ending_of(finish_reason: object) -> Ending:
+    """Many servers give no reason for a good ending."""
+    reason = str(finish_reason or "stop").lower()
+    if reason in dialects.WHOLE_ENDINGS:
+        return "whole"
+    return "cut" if reason in dialects.CUT_ENDINGS else "filtered" if reason in dialects.FILTERED_ENDINGS else "failed"
+
+
+def finish_reason_of(choice: Mapping[str, Any]) -> str | None:
+    """LiteLLM writes "stop" for an ending that it does not know, and for some errors, and keeps the true one apart."""
+    fields = own if isinstance(own := choice.get("provider_specific_fields"), Mapping) else {}
+    given = choice.get("finish_reason")
+    if (choice.get("error") or fields.get("error")) and ending_of(given) == "whole":
+        return "error"
+    native = fields.get("native_finish_reason")
+    reason = native if given == "stop" and ending_of(native) != "whole" else given
+    return reason if isinstance(reason, str) and reason else None
+
+
+def choice_of(message: Mapping[str, Any]) -> dict[str, Any]:
+    """An assistant message, in OpenAI's form or in Anthropic's, as a choice of a Chat Completion."""
+    blocks = blocks_of(message.get("content"))
+    # Anthropic begins a new block wherever a citation does, also within a sentence.
+    runs_on = message.get("type") == "message" or any(block.get("citations") for block in blocks)
+    content = ("" if runs_on else "\n").join(filter(None, (text_of([block]) for block in blocks)))
+    calls = message.get("tool_calls") or calls_among(blocks)
+    ended = message.get("finish_reason") or message.get("stop_reason")
+    return {**message, "finish_reason": ended, "message": {**message, "content": content, "tool_calls": calls}}
 
 
 def tokens_of(body: Mapping[str, Any]) -> tuple[tuple[str, float], ...]:
@@ -142,10 +186,17 @@ def _answer_of(choice: Mapping[str, Any]) -> Answer:
     message = choice.get("message") or {}
     # LiteLLM moves `refusal` under `provider_specific_fields`.
     refusal = message.get("refusal") or (message.get("provider_specific_fields") or {}).get("refusal")
+    text, ended = text_of(message.get("content")) or refusal or "", finish_reason_of(choice)
+    calls = tuple(message.get("tool_calls") or filter(None, [message.get("function_call")]))
     return Answer(
-        text=text_of(message.get("content")) or refusal or "",
-        finish_reason=choice.get("finish_reason"),
+        text=text,
+        finish_reason=ended,
         logprobs=choice.get("logprobs"),
-        tool_calls=tuple(message.get("tool_calls") or filter(None, [message.get("function_call")])),
-        refused=bool(refusal) or choice.get("finish_reason") == "content_filter",
+        tool_calls=calls,
+        refused=bool(refusal) or is_blocked(ended, text or calls),
     )
+
+
+def is_blocked(finish_reason: str | None, said: object) -> bool:
+    """A filter let nothing through. What it did let through is an answer like any other."""
+    return not said and ending_of(finish_reason) == "filtered"

@@ -31,7 +31,7 @@ class AssessmentError(GuardError):
 
 
 class Withheld(GuardError):
-    """Raised in place of a withheld answer, by an adapter that can watch a reply and cannot replace it."""
+    """Raised in place of a withheld answer, where no reply can stand in for it, or a framework asks for it again."""
 
     def __init__(self, verdict: Verdict) -> None:
         super().__init__(verdict)

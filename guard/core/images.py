@@ -53,16 +53,16 @@ def blanked(messages: Sequence[Any]) -> list[Any]:
 
 
 def in_chat_form(message: Mapping[str, Any]) -> Mapping[str, Any]:
-    """A message whose parts may be those of the Responses API, as Chat Completions takes it."""
-    content = message.get("content")
-    return {**message, "content": list(map(_chat_part, content))} if isinstance(content, list | tuple) else message
+    """A message whose parts may be those of another API, as Chat Completions takes it."""
+    content, kept = message.get("content"), {key: own for key, own in message.items() if key != "is_error"}
+    return kept | {"content": list(map(_chat_part, content))} if isinstance(content, list | tuple) else kept
 
 
 def _chat_part(part: Any) -> Any:
     kind = part.get("type") if isinstance(part, Mapping) else None
-    if kind in ("input_text", "output_text"):
+    if kind in ("text", "input_text", "output_text"):
         return {"type": "text", "text": part.get("text")}
-    return image_part(url_of(part), part.get("detail")) if kind == "input_image" and url_of(part) else part
+    return image_part(url_of(part), part.get("detail")) if kind in ("input_image", "image") and url_of(part) else part
 
 
 def _blanked_within(item: Any) -> Any:

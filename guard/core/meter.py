@@ -5,6 +5,8 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from opentelemetry.trace import INVALID_SPAN, Span
+
 from guard.core.answer import Completion
 from guard.core.verdict import Cost
 
@@ -59,6 +61,7 @@ class Meter:
         self.deadline = Deadline(seconds)
         # Samples stop early, so that one slow sample leaves the judge time to read the others.
         self.sampling_deadline = Deadline(seconds - (kept_for_judge or min(0.2 * seconds, 4.0)))
+        self.span: Span = INVALID_SPAN
         self._lock = threading.Lock()
         self._completions: list[Completion] = []
         self._calls = 0

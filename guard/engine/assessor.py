@@ -9,18 +9,21 @@ from guard.checks.protocol import Check
 from guard.core.answer import Answer
 from guard.core.log import log_verdict, logger, warn_once
 from guard.core.meter import SCORING_DEADLINE_S, Meter
+from guard.core.tracing import assessment_span, note_verdict
 from guard.core.verdict import Reply, Verdict
 from guard.engine.case import Case
 from guard.engine.loop import advance, assess
+from guard.engine.reasking import refuse_to_repeat
 from guard.engine.recorded import Recording, first
 from guard.engine.sampler import answered_apart
 from guard.engine.script import current_script
 from guard.judges.metered import MeteredJudge
-from guard.judges.protocol import Judge, name_of
+from guard.judges.protocol import Judge
 from guard.language.prompt import Prompt
 from guard.language.tools import Toolbox
 from guard.models.blank import blank_count
 from guard.models.draws import Ask, Draw, Drawn
+from guard.models.hosted import may_hide_tools
 from guard.models.params import continues_stored, forces_a_tool, offered_tools, wants_structure
 from guard.models.providers import provider_of
 from guard.models.source import Source
@@ -40,6 +43,7 @@ class Assessor:
     def live(self, prompt: Prompt, source: Source[Any], repairs: bool = True) -> Case:
         tools = Toolbox.of(offered_tools(source.params), forces_a_tool(source.params))
         prompt = replace(prompt, tools=tools, continues_stored=continues_stored(source.params))
+        refuse_to_repeat(source.key, prompt)
         case = self._case(prompt, source.model, live_setup(self.policy), self.policy.sampling.deadline_s)
         return replace(
             case,
@@ -49,6 +53,7 @@ class Assessor:
             is_portable=not prompt.continues_stored
             and ("messages" in source.params or not wants_structure(source.params)),
             structured=wants_structure(source.params),
+            may_hide_tools=may_hide_tools(source.params) and not self.policy.may_repeat_provider_tools,
             has_one_choice=source.params.get("n") in (None, 1),
             skipped=source.skipped or (None if case.script else self._reason_to_skip(source)),
         )
@@ -67,19 +72,21 @@ class Assessor:
     def replayed(self, case: Case, drawn: Drawn, recording: Recording, as_live: bool) -> Verdict:
         """The loop's third driver: it answers each request for samples from a recording."""
         case.meter.start()
-        loop = assess(case, recording.served)
-        step = advance(loop, None)
-        while not isinstance(step, Reply):
-            if isinstance(step, Ask):  # The verifier's, if the policy names one and the record has no review.
-                step = advance(loop, answered_apart(step, self.policy.sampling, case.meter))
-            else:
-                step = advance(loop, first(drawn, step.total) if as_live and isinstance(step, Draw) else drawn)
-        self.report(case, recording.served, step.verdict)
+        with assessment_span() as case.meter.span:
+            loop = assess(case, recording.served)
+            step = advance(loop, None)
+            while not isinstance(step, Reply):
+                if isinstance(step, Ask):  # The verifier's, if the policy names one and the record has no review.
+                    step = advance(loop, answered_apart(step, self.policy.sampling, case.meter))
+                else:
+                    step = advance(loop, first(drawn, step.total) if as_live and isinstance(step, Draw) else drawn)
+            self.report(case, recording.served, step.verdict)
         return step.verdict
 
-    def report(self, case: Case, served: Answer, verdict: Verdict) -> None:
+    def report(self, case: Case, served: Answer, verdict: Verdict, response_id: str | None = None) -> None:
         text = {"question": case.prompt.request, "answer": served.shown} if self.policy.log_text else {}
         log_verdict(verdict, **text)
+        note_verdict(case.meter.span, verdict, response_id, self.policy.log_text)
         if self.on_verdict:
             try:
                 self.on_verdict(verdict)
@@ -88,7 +95,7 @@ class Assessor:
                 logger().error("on_verdict_failed", error=repr(error))
 
     def _case(self, prompt: Prompt, model: str | None, setup: Setup, seconds: float) -> Case:
-        scorer, meter = Scorer.of(self.policy, self.profile, model, setup, name_of(self.judge)), Meter(seconds)
+        scorer, meter = Scorer.of(self.policy, self.profile, model, setup, self.judge), Meter(seconds)
         if scorer.mismatch:
             warn_once("profile_mismatch", scorer.mismatch)
         judge, early = MeteredJudge(self.judge, meter), bool(setup.early_stop)
@@ -103,6 +110,6 @@ class Assessor:
         # The system's generator, since an app that seeds `random` would always skip the same requests.
         if random.SystemRandom().random() >= policy.assess_fraction:
             return "The request fell outside the policy's assess_fraction."
-        if policy.repeats_requests and source.runs_provider_tools and not policy.sampling.repeat_provider_tools:
+        if source.runs_provider_tools and not policy.may_repeat_provider_tools:
             return "The provider runs tools for this request, so it was not repeated."
         return None

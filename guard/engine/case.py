@@ -32,6 +32,8 @@ class Case:
     """Models can be asked; the samples are not recorded ones."""
     structured: bool = False
     """The caller will parse the reply, so no prose may be written into it."""
+    may_hide_tools: bool = False
+    """It must not be repeated if the response shows that the provider runs tools for it."""
     has_one_choice: bool = True
     skipped: str | None = None
     """Why the request is not assessed, if that is on purpose."""

@@ -10,20 +10,23 @@ from typing import Any, Self, TypeAlias
 from guard.core.answer import Answer, Completion
 from guard.core.meter import Meter
 from guard.core.threads import in_thread
+from guard.core.tracing import assessment_span, mark_failed
 from guard.core.verdict import Reply, Verdict
 from guard.engine.case import Case
 from guard.engine.flow import Flow, Following
 from guard.engine.loop import Loop, advance, assess
+from guard.engine.reasking import remember
 from guard.engine.recorded import record_of
 from guard.engine.rounds import may_be_unsampled
 from guard.engine.sampler import TaskSampler, ThreadSampler
 from guard.language.kind import invites_no_claim
 from guard.models.draws import Draw, Drawn
 from guard.models.endpoints import endpoint_of
+from guard.models.params import caches_its_prompt
 from guard.models.source import AsyncSource, Source, SyncSource
 
 OnRecord: TypeAlias = Callable[[dict[str, Any]], object]
-_Report: TypeAlias = Callable[[Case, Answer, Verdict], None]
+_Report: TypeAlias = Callable[[Case, Answer, Verdict, str | None], None]
 
 # The event loop holds tasks weakly, so those that outlive their request are held here.
 _background_tasks: set[asyncio.Task[None]] = set()
@@ -35,9 +38,10 @@ class _Assessing:
     def __init__(self, case: Case, source: Source[Any], report: _Report, keep: OnRecord | None) -> None:
         self._case = case
         self._endpoint = endpoint_of(source)
-        self._report, self._keep, self._model = report, keep, source.model
+        self._report, self._keep, self._source = report, keep, source
         self._later: list[Completion] = []
         self._meter: Meter = case.meter
+        self._meter.span = assessment_span()
         self._closed = False
         self._flow: Flow | None = None
 
@@ -50,7 +54,9 @@ class _Assessing:
         """Say that the served answer has begun to arrive."""
         # Small talk is rarely judged and a look-up may go unsampled, so there samples wait for the reply.
         case = self._case
-        may_need_none = invites_no_claim(case.prompt) or may_be_unsampled(case.prompt, case.policy)
+        may_need_none = (
+            invites_no_claim(case.prompt) or may_be_unsampled(case.prompt, case.policy) or case.may_hide_tools
+        )
         if not (case.skipped or case.script or self._endpoint.recently_limited or may_need_none):
             self._sampler.request(Draw(case.rounds[0]))
 
@@ -65,7 +71,12 @@ class _Assessing:
         return (yield from assess(self._flow.concluding() if self._flow else self._case, served.answers[0], served.id))
 
     def _enter(self) -> None:
-        if self._case.policy.sampling.start == "together":
+        sampling = self._case.policy.sampling
+        # Samples sent at once would each write the prompt to the cache, where later ones read it.
+        cached = "start" not in sampling.model_fields_set and caches_its_prompt(
+            [self._source.params, self._case.prompt.messages]
+        )
+        if sampling.start == "together" and not cached:
             self.first_token()
 
     def _deferred(self, served: Completion, wait: bool) -> Reply | None:
@@ -78,16 +89,20 @@ class _Assessing:
         return Reply(answer.text, verdict, tool_calls=answer.tool_calls, original=answer.text)
 
     def _concluded(self, served: Completion, drawn: Drawn | None, reply: Reply) -> Reply:
-        self._report(
-            self._case, Answer(text=reply.original) if reply.verdict.repaired else served.answers[0], reply.verdict
-        )
+        answer = Answer(text=reply.original) if reply.verdict.repaired else served.answers[0]
+        self._report(self._case, answer, reply.verdict, served.id)
+        remember(self._source.key, self._case.prompt, reply.verdict)
+        if drawn:
+            self._endpoint.note_samples([own for one in drawn.completions for own in one.answers], self._source.model)
         if self._keep and drawn:
-            self._keep(record_of(self._case.prompt, served, drawn, self._model, self._case.policy.sampling))
+            self._keep(record_of(self._case.prompt, served, drawn, self._source.model, self._case.policy.sampling))
         return reply
 
     def _note(self, error: BaseException | None) -> None:
         if error is not None:
             self._endpoint.note(error)
+        if isinstance(error, Exception) and not self._closed:
+            mark_failed(self._meter.span, type(error).__name__)
 
 
 class Assessment(_Assessing):
@@ -138,6 +153,7 @@ class Assessment(_Assessing):
                 self._drive(served)
         finally:
             self._meter.cancel()
+            self._meter.span.end()
 
     def _drive(self, served: Completion) -> Reply:
         loop, samples = self._loop(served), None
@@ -193,6 +209,7 @@ class AsyncAssessment(_Assessing):
                 await self._drive(served)
         finally:
             self._meter.cancel()
+            self._meter.span.end()
             await self._sampler.cancel()
 
     async def _drive(self, served: Completion) -> Reply:

@@ -161,9 +161,5 @@ class Flow:
 
 
 def _may_be_shown(case: Case) -> bool:
-    """Under `sentences`, not if the policy wants evidence that only a whole answer can have."""
-    policy = case.policy
-    if policy.stream == "live":
-        return True
-    reads_every_claim = policy.verifier is not None and policy.verifier.when == "always"
-    return not (policy.sampling.panel or "grounding" in policy.wanted_signals or reads_every_claim or case.scorer.floor)
+    needs_all = case.policy.needs_whole_answers or case.scorer.floor or case.may_hide_tools
+    return case.policy.stream == "live" or not needs_all

@@ -30,6 +30,8 @@ class Carries(Flag):
     """Something that is judged whole, such as a tool call. Nothing after it goes out before the verdict."""
     THOUGHT = auto()
     """Reasoning alone, which `stream: live` may pass on as it is."""
+    PREAMBLE = auto()
+    """Reasoning that must go out before any text. It may hold a sentence that fails, so only `live` then shows any."""
 
 
 class StreamFormat(Protocol[Chunk]):
@@ -115,6 +117,10 @@ class _Gate(Generic[Chunk]):
         return self._ended and self.pending is None
 
     @property
+    def served(self) -> Sequence[Chunk]:
+        return self._served
+
+    @property
     def is_due(self) -> bool:
         """A sentence has ended, which can be judged now."""
         return bool(self._flow and self._text and not self._ended and self._flow.is_due(self._text))
@@ -181,7 +187,7 @@ class _Gate(Generic[Chunk]):
             self._sent.append(chunk)
             return [chunk]
         self._held.append(chunk)
-        if flow and Carries.WHOLE in carries:
+        if flow and (Carries.WHOLE in carries or (Carries.PREAMBLE in carries and not flow.is_live)):
             flow.stop()
         self._opening += not self._text
         self._text += self._format.text(chunk)

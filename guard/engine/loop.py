@@ -13,13 +13,16 @@ from guard.engine.languages import in_its_languages
 from guard.engine.repair import repaired, repairs_for
 from guard.engine.reply import reply_for
 from guard.language.locales.current import read_in
+from guard.language.markup import without_reasoning
 from guard.models.draws import Drawn, Wanted
+from guard.models.usable import ending_in_words
 from guard.policy.decision import Decision, decide
 from guard.policy.schema import Rule
 
 Loop: TypeAlias = Generator[Wanted, Drawn, Reply]
 _Wanted = TypeVar("_Wanted")
 _Result = TypeVar("_Result")
+_NOT_REPEATED = "The stored prompt has tools that the provider runs, so the request was not repeated."
 
 
 def advance(loop: Generator[_Wanted, Drawn, _Result], drawn: Drawn | None) -> _Wanted | _Result:
@@ -32,14 +35,22 @@ def advance(loop: Generator[_Wanted, Drawn, _Result], drawn: Drawn | None) -> _W
 
 
 def assess(case: Case, served: Answer, response_id: str | None = None) -> Loop:
-    if case.skipped:
-        findings = Findings(status="unassessed", reason=case.skipped)
-        return reply_for(case, served, findings, Decision(Rule(then="forward")))
+    if reason := case.skipped or _why_no_answer(served):
+        return reply_for(case, served, Findings(status="unassessed", reason=reason), Decision(Rule(then="forward")))
+    if case.may_hide_tools and served.had_provider_tools:
+        return reply_for(case, served, findings := Findings.failed(_NOT_REPEATED), decide(case.policy, findings))
     try:
         case = in_its_languages(case, served)
     except Exception as error:
         return reply_for(case, served, findings := after_a_fault(error), decide(case.policy, findings))
     return (yield from read_in(case.languages.read, _assess(case, served, response_id)))
+
+
+def _why_no_answer(served: Answer) -> str | None:
+    """An abstention in its place would hide the cause from the app."""
+    if served.cut_off and not (served.refused or served.tool_calls or without_reasoning(served.text)):
+        return f"The reply ended with {ending_in_words(served)} before any answer."
+    return None
 
 
 def _assess(case: Case, served: Answer, response_id: str | None) -> Loop:

@@ -14,7 +14,7 @@ from guard.models.draws import Drawn
 from guard.models.endpoints import endpoint_of
 from guard.models.faults import describe
 from guard.models.params import independent
-from guard.models.providers import honours_n
+from guard.models.providers import honours_n, provider_of
 from guard.models.retries import Attempts
 from guard.models.source import AsyncSource, Source, SyncSource
 from guard.policy.schema import Sampling
@@ -74,8 +74,8 @@ class _Pool:
             self._drafts.remove(draft)
 
     def _attempts(self, size: int) -> Attempts:
-        params = independent(self._source.params, self._sampling.temperature) | ({"n": size} if size > 1 else {})
-        params |= self._source.optional
+        params = independent(self._source.params, self._sampling.temperature, provider_of(self._source.model or ""))
+        params |= {**self._source.optional, **({"n": size} if size > 1 else {})}
         return Attempts(self._source, params, self._sampling.retries, self._meter, self._deadline)
 
     def _received(self, completion: Completion, size: int) -> None:

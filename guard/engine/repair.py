@@ -67,7 +67,7 @@ def repaired(
 
 
 def _can_stand_in(answer: Answer, served: Answer) -> bool:
-    whole = not (answer.tool_calls or answer.refused or answer.cut_off or answer.finish_reason == "error")
+    whole = not (answer.tool_calls or answer.refused or answer.cut_off)
     is_json, is_bare = ([test(own.text) for own in (served, answer)] for test in (_is_json, _is_bare))
     parses = not is_json[0] or (is_json[1] and is_bare[1] >= is_bare[0])
     return whole and parses and normalise(without_reasoning(answer.text)) != normalise(without_reasoning(served.text))

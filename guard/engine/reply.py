@@ -68,11 +68,15 @@ def _whole(case: Case, served: Answer, findings: Findings, rule: Rule) -> _Outco
 
 def _after_showing(shown: Shown, served: Answer, findings: Findings, rule: Rule, language: str) -> _Outcome:
     """The text begins with what has been shown. What can no longer be marked or removed is warned of after it."""
-    if rule.then != "forward" or (rule.sentences and edited(served.text, findings, rule, "") is None):
+    late, whole = shown.too_late_for(findings, served.text, rule), shown.finished(findings, served.text, rule, language)
+    # A call may rest on a sentence that was taken out, so it does not go on without it.
+    is_lost = (served.tool_calls and whole.lacks_a_sentence) or (
+        rule.sentences and edited(served.text, findings, rule, "") is None
+    )
+    if rule.then != "forward" or is_lost:
         action: Action = "abstain" if rule.then == "forward" else rule.then
         instead = _in_its_place(action, rule, findings, language)
         return action, shown.taken_back(findings, served.text, instead, language), served.shown
-    late, whole = shown.too_late_for(findings, served.text, rule), shown.finished(findings, served.text, rule, language)
     endings = [caveat_for(rule, findings, language)] if rule.caveat or late else []
     if len(findings.spans) > 1:
         marker = worded(rule.marker, "marker", language)

@@ -58,7 +58,9 @@ class Shown:
 
     def taken_back(self, findings: Findings, served: str, instead: str, language: str) -> str:
         """What was checked and still stands needs no retraction: the answer just stops there."""
-        disputed = any(span.standing == "disputed" for span in findings.spans if span.end <= self.upto)
+        removed = {span.start for span, rule in self.edits if rule.sentences == "remove"}
+        seen = (span for span in findings.spans if span.end <= self.upto and span.start not in removed)
+        disputed = any(span.standing == "disputed" for span in seen)
         stands = self.checked and served[self.upto :].strip() and not disputed
         return f"{self.text}\n\n{instead if stands else ' '.join([message('retraction', language), instead])}"
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Self, TypeAlias
 
 from guard.core.answer import text_of
+from guard.core.blocks import as_chat_turns
 from guard.core.errors import InputError
 from guard.core.images import images_in, url_of
 from guard.core.lazy import lazy
@@ -49,7 +50,7 @@ class Prompt:
         passages = [context] if isinstance(context, str) else context
         if passages is not None and not (isinstance(passages, Sequence) and all(isinstance(p, str) for p in passages)):
             raise InputError("The context must be text, or a list of texts.")
-        return cls(tuple(turns), None if passages is None else tuple(passages), Toolbox.of(tools))
+        return cls(tuple(as_chat_turns(turns)), None if passages is None else tuple(passages), Toolbox.of(tools))
 
     @lazy
     def request(self) -> str:

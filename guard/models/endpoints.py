@@ -1,11 +1,13 @@
-"""What is remembered of each endpoint between requests: the parameters that it refuses, and its rate limit."""
+"""What is remembered of each endpoint between requests: what it refuses, its rate limit, whether it samples."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
+from guard.core.answer import Answer
+from guard.core.log import logger
 from guard.models.faults import retry_after, status_of
 from guard.models.source import Source
 
@@ -16,6 +18,12 @@ _CAUTION_S = 60.0
 _REFUSAL_S = 600.0
 # A model that takes a temperature may refuse it when it is told to reason.
 _MODES = ("reasoning_effort", "reasoning", "thinking")
+# A model that samples seldom writes this much twice, unless it recites. So many different answers are no recitals.
+_LONG_CHARS, _ALWAYS = 150, 3
+_GREEDY = (
+    "Long samples from {} are always identical, so their agreement means nothing. Check for a cache, or for greedy "
+    "defaults: with vLLM, send top_k=-1 and top_p=1, or start it with --generation-config vllm."
+)
 
 
 @dataclass
@@ -23,6 +31,8 @@ class Endpoint:
     _refused: dict[str, float] = field(default_factory=dict)
     _resume_at: float = 0.0
     _cautious_until: float = 0.0
+    _repeated: set[int] = field(default_factory=set)
+    _is_known: bool = False
 
     @property
     def refused(self) -> frozenset[str]:
@@ -39,6 +49,18 @@ class Endpoint:
             pause = _DEFAULT_PAUSE_S if asked is None else min(asked, _LONGEST_PAUSE_S)
             self._resume_at = max(self._resume_at, time.monotonic() + pause)
             self._cautious_until = self._resume_at + _CAUTION_S
+
+    def note_samples(self, samples: Sequence[Answer], model: str | None) -> None:
+        """Warn once, unless it has been seen to vary."""
+        texts = [sample.shown for sample in samples if not sample.cut_off or sample.ending == "cut"]
+        if self._is_known or len(texts) < 2:
+            return
+        self._is_known = len(set(texts)) > 1
+        if not self._is_known and len(texts[0]) >= _LONG_CHARS:
+            self._repeated.add(hash(texts[0]))
+            self._is_known = len(self._repeated) >= _ALWAYS
+            if self._is_known:
+                logger().warning("samples_identical", advice=_GREEDY.format(model or "this model"))
 
     @property
     def pause(self) -> float:

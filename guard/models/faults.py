@@ -9,13 +9,18 @@ from datetime import UTC
 from email.utils import parsedate_to_datetime
 from typing import Any
 
+from guard.core import dialects
 from guard.core.errors import InputError
 
-_OPTIONAL = ("temperature", "logprobs", "top_logprobs", "store", "stream_options")
+_OPTIONAL = ("temperature", "logprobs", "top_logprobs", "store", "stream_options", "stop", *dialects.WIDE)
+_UNKNOWN_FIELD = re.compile(
+    r"\b(?:extra|additional|unknown|unrecogni[sz]ed|unexpected) (?:input|field|prop|param|key)", re.I
+)
 
 
 def status_of(error: BaseException) -> int | None:
     status = getattr(error, "status_code", None) or getattr(getattr(error, "response", None), "status_code", None)
+    status = status or _botos(error).get("HTTPStatusCode")
     return status if isinstance(status, int) else None
 
 
@@ -58,10 +63,13 @@ def refused_parameters(error: BaseException, sent: Mapping[str, Any]) -> set[str
     if status_of(error) not in {400, 422}:
         return set()
     named = {name for name in _OPTIONAL if name in sent and re.search(rf"\b{name}\b", str(error), re.IGNORECASE)}
+    named |= {name for name, other in dialects.RENAMED.items() if name in sent and other in str(error)}
     if "logprobs" in named:
         named.add("top_logprobs")
     # Servers word their objection to `n` in too many ways to match, and asking without it costs little.
-    return named or ({"n"} if "n" in sent else set())
+    if named or "n" in sent:
+        return named or {"n"}
+    return {"store"} if "store" in sent and "messages" in sent and _UNKNOWN_FIELD.search(str(error)) else set()
 
 
 def describe(error: BaseException) -> str:
@@ -74,7 +82,13 @@ def describe(error: BaseException) -> str:
 
 def _headers(error: BaseException) -> dict[str, str]:
     found = getattr(error, "litellm_response_headers", None) or getattr(getattr(error, "response", None), "headers", {})
-    return {name.lower(): value for name, value in (found or {}).items()}
+    return {name.lower(): value for name, value in (found or _botos(error).get("HTTPHeaders") or {}).items()}
+
+
+def _botos(error: BaseException) -> Mapping[str, Any]:
+    """botocore's errors have the response as plain data."""
+    response = getattr(error, "response", None)
+    return response.get("ResponseMetadata") or {} if isinstance(response, Mapping) else {}
 
 
 def _seconds_until(date: str) -> float:

@@ -3,12 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-# Each of these can make all samples the same, which would read as certainty.
-_NARROWING = frozenset({"seed", "random_seed", "top_p", "top_k", "min_p", "typical_p", "topP", "topK", "do_sample"})
+from guard.core import dialects
+from guard.core.answer import text_of
+from guard.core.errors import InputError
+from guard.models.headers import is_idempotency
+from guard.models.hosted import without_provider_tools
+
 _CALLERS_OWN = frozenset({"n", "best_of", "stream", "stream_options", "temperature", "prediction"})
-_NESTED = frozenset(
-    {"extra_body", "sampling_params", "options", "generation_config", "generationConfig", "model_kwargs"}
-)
 _TOKEN_LIMITS = frozenset({"max_tokens", "max_completion_tokens", "max_output_tokens"})
 # These shape the answer to the caller's own request, or bring its history.
 _SHAPING = _TOKEN_LIMITS | frozenset(
@@ -18,26 +19,28 @@ _SHAPING = _TOKEN_LIMITS | frozenset(
         "parallel_tool_calls",
         "functions",
         "function_call",
-        "web_search_options",
         "max_tool_calls",
     }
     | {"response_format", "text", "stop", "logit_bias", "logprobs", "top_logprobs", "modalities", "audio"}
     | {"guided_json", "guided_choice", "structured_outputs"}
-    | {"thinking", "mcp_servers"}
-    | {"instructions", "prompt", "previous_response_id"}
+    | {"thinking", "system", "stop_sequences", "output_config", "output_format", "container", "context_management"}
+    | {"instructions", "prompt", "previous_response_id", "thread"}
 )
 _HEADERS = frozenset({"extra_headers", "headers", "default_headers"})
 
 
-def independent(params: Mapping[str, Any], temperature: float) -> dict[str, Any]:
-    """The parameters of a request whose answer owes nothing to any other's."""
-    sample = _without_narrowing(params) | {"temperature": temperature}
-    return sample | {"store": False} if sample.get("store") else sample
+def independent(params: Mapping[str, Any], temperature: float, provider: str = "") -> dict[str, Any]:
+    """The parameters of a request whose answer owes nothing to any other's, and is not stored. Raises InputError."""
+    if continues_a_thread(params):
+        raise InputError("A thread can be continued only once. Send the whole conversation, without `thread`.")
+    sample = _widened(params, provider) | {"temperature": temperature}
+    added = dialects.ADDED_TO_SAMPLES.get(provider, {})
+    return {**added, **sample, **({"store": False} if sample.get("store") else {})}
 
 
 def asking(params: Mapping[str, Any], conversation: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
     """The parameters for putting a question of the guard's own to the caller's model."""
-    kept = {name: value for name, value in params.items() if name not in _SHAPING}
+    kept = {name: value for name, value in without_provider_tools(params).items() if name not in _SHAPING}
     if isinstance(kept.get("extra_body"), Mapping):
         kept["extra_body"] = {name: value for name, value in kept["extra_body"].items() if name not in _SHAPING}
     return kept | {_turns_key(params): list(conversation)}
@@ -52,9 +55,7 @@ def continued(
     params: Mapping[str, Any], messages: Sequence[Mapping[str, Any]], turns: Sequence[Mapping[str, Any]]
 ) -> dict[str, Any]:
     """The caller's request with further turns, and without the tools that its provider would run again."""
-    kept = _without_provider_tools(params)
-    if isinstance(kept.get("extra_body"), Mapping):
-        kept["extra_body"] = _without_provider_tools(kept["extra_body"])
+    kept = without_provider_tools(params)
     if _turns_key(params) == "messages":
         return kept | {"messages": [*params.get("messages", messages), *turns]}
     given = params.get("input") or []
@@ -66,15 +67,6 @@ def _turns_key(params: Mapping[str, Any]) -> str:
     return "input" if "input" in params or ("messages" not in params and params.get("prompt")) else "messages"
 
 
-def _without_provider_tools(params: Mapping[str, Any]) -> dict[str, Any]:
-    if not provider_runs_tools(params):
-        return dict(params)
-    # The app's own tools stay, since some providers refuse a history of calls without their definitions.
-    own = [tool for tool in _tools(params) if not provider_runs_tools({"tools": [tool]})]
-    dropped = {"tools", "tool_choice", "parallel_tool_calls", "max_tool_calls", "web_search_options", "mcp_servers"}
-    return {name: value for name, value in params.items() if name not in dropped} | ({"tools": own} if own else {})
-
-
 def with_room(params: Mapping[str, Any], tokens: int) -> dict[str, Any]:
     """With the limits that the caller set for a short answer raised to this, and without its stop sequences."""
     raised = {name: max(params[name], tokens) for name in _TOKEN_LIMITS if isinstance(params.get(name), int)}
@@ -84,57 +76,62 @@ def with_room(params: Mapping[str, Any], tokens: int) -> dict[str, Any]:
 def continues_stored(params: Mapping[str, Any]) -> bool:
     """The provider holds earlier turns or a prompt. On Chat Completions these keys mean nothing."""
     keys = ("previous_response_id", "prompt", "use_previous_response_id")
-    return "messages" not in params and any(map(params.get, keys))
+    return continues_a_thread(params) or ("messages" not in params and any(map(params.get, keys)))
+
+
+def continues_a_thread(params: Mapping[str, Any]) -> bool:
+    """Anthropic lets one request go on from a stored message, so a sample could take the caller's place."""
+    return _mapping(params.get("thread")).get("type") == "continue"
+
+
+def caches_its_prompt(value: object, depth: int = 6) -> bool:
+    """Somewhere in these parameters or messages is a breakpoint of a prompt cache."""
+    if isinstance(value, Mapping):
+        marked = any(map(value.get, dialects.PROMPT_CACHE_MARKS))
+        return marked or caches_its_prompt(list(value.values()), depth - 1)
+    return depth > 0 and isinstance(value, list | tuple) and any(caches_its_prompt(own, depth) for own in value)
 
 
 def offered_tools(params: Mapping[str, Any]) -> object:
     return params.get("tools") or params.get("functions")
 
 
-def _tools(params: Mapping[str, Any]) -> list[Mapping[str, Any]]:
-    """Here and below, what is malformed is left for the provider to object to."""
-    tools = params.get("tools")
-    return [tool for tool in tools if isinstance(tool, Mapping)] if isinstance(tools, list | tuple) else []
-
-
 def _mapping(value: object) -> Mapping[str, Any]:
     return value if isinstance(value, Mapping) else {}
 
 
-def _without_narrowing(params: Mapping[str, Any]) -> dict[str, Any]:
+def _widened(params: Mapping[str, Any], provider: str) -> dict[str, Any]:
+    """Leaving a parameter out is not neutral, so one that the caller gave gets a wide value."""
+    dropped = {*dialects.SEEDS, *_CALLERS_OWN, *(dialects.WIDE if provider in dialects.WIDE_BY_DEFAULT else ())}
     kept = {}
     for name, value in params.items():
-        if value is None or name in _NARROWING or name in _CALLERS_OWN:
+        if value is None or name in dropped:
             continue
-        if name in _NESTED and isinstance(value, Mapping):
-            value = _without_narrowing(value)
+        if name in dialects.WIDE:
+            is_wide = isinstance(value, int) and name.lower().endswith("k") and not 0 < value < dialects.WIDE[name]
+            value = value if is_wide else dialects.WIDE[name]
+        elif name in dialects.NESTED and isinstance(value, Mapping):
+            value = _widened(value, provider)
         elif name in _HEADERS and isinstance(value, Mapping):
-            value = {header: text for header, text in value.items() if "idempotency" not in header.lower()}
+            value = {header: text for header, text in value.items() if not is_idempotency(header)}
         kept[name] = value
     return kept
 
 
-def provider_runs_tools(params: Mapping[str, Any]) -> bool:
-    """The provider itself would search, run code or call a server, so each repeat has effects and a price."""
-    params = {**params, **_mapping(params.get("extra_body"))}
-    run_by_caller = ("function", "custom", "namespace", "computer", "bash", "text_editor", "local_shell", "apply_patch")
-    tools = _tools(params)
-    # Gemini's own tools have no type, as in {"googleSearch": {}}; neither have Anthropic's plain functions.
-    kinds = [tool.get("type") or ("function" if "name" in tool else next(iter(tool), "function")) for tool in tools]
-    return (
-        params.get("web_search_options") is not None
-        or bool(params.get("mcp_servers"))
-        or any(not str(kind).startswith(run_by_caller) for kind in kinds)
-    )
-
-
 def wants_structure(params: Mapping[str, Any]) -> bool:
-    """The caller will parse the reply: it asked for a schema, for JSON, or for a tool call."""
-    text = params.get("text")
-    shape = params.get("response_format") or (text.get("format") if isinstance(text, Mapping) else None)
+    """The caller will parse the reply: it asked for a schema, JSON or a tool call, or began the JSON itself."""
+    shape = shape_of(params)
     if shape and not (isinstance(shape, Mapping) and shape.get("type") == "text"):
         return True
-    return forces_a_tool(params)
+    turns = params.get("messages")
+    last = _mapping(turns[-1]) if isinstance(turns, list | tuple) and turns else {}
+    is_begun = last.get("role") == "assistant" and text_of(last.get("content")).lstrip().startswith(("{", "[", "```"))
+    return is_begun or forces_a_tool(params)
+
+
+def shape_of(params: Mapping[str, Any]) -> object:
+    nested = (_mapping(params.get(name)).get("format") for name in ("text", "output_config"))
+    return next(filter(None, (params.get("response_format"), params.get("output_format"), *nested)), None)
 
 
 def forces_a_tool(params: Mapping[str, Any]) -> bool:

@@ -1,6 +1,7 @@
 """Any model that LiteLLM knows."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -8,6 +9,7 @@ from guard.core.answer import Completion
 from guard.core.meter import Deadline
 from guard.core.native import in_forked_child, native_call
 from guard.core.threads import in_thread
+from guard.models.headers import for_a_sample, is_cache_hit
 from guard.models.links import refuse_downloads
 
 
@@ -54,6 +56,7 @@ def litellm_attempt(params: Mapping[str, Any], deadline: Deadline) -> dict[str, 
     Raises InputError if LiteLLM would have to download an image for it.
     """
     refuse_downloads(params)
+    given = {**(params.get("extra_headers") or {}), **(params.get("headers") or {})}
     own_timeout = params.get("timeout")
     timeout = min(deadline.remaining(), own_timeout if isinstance(own_timeout, int | float) else float("inf"))
     return {
@@ -64,10 +67,20 @@ def litellm_attempt(params: Mapping[str, Any], deadline: Deadline) -> dict[str, 
         # An answer of another model is no sample of this one. None would mean `litellm.model_fallbacks`.
         "fallbacks": [],
         "cache": {"no-cache": True, "no-store": True},
-        "extra_headers": {**params.get("extra_headers", {}), "Cache-Control": "no-cache, no-store"},
+        # LiteLLM reads only one of these, by provider, and its global headers only for a call that has none.
+        **dict.fromkeys(
+            ["extra_headers", *{"headers"} & params.keys()], for_a_sample(given or _litellm().headers or {})
+        ),
         "timeout": timeout,
     }
 
 
 def _read(response: Any) -> Completion:
-    return Completion.from_chat(response.model_dump(warnings=False), response._hidden_params.get("response_cost"))
+    return with_litellms_notes(Completion.from_chat(response.model_dump(warnings=False)), response)
+
+
+def with_litellms_notes(completion: Completion, response: Any) -> Completion:
+    notes = response._hidden_params
+    return replace(
+        completion, usd=notes.get("response_cost"), cached=is_cache_hit(notes.get("additional_headers") or {})
+    )

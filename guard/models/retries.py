@@ -3,12 +3,16 @@
 import asyncio
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 import tenacity
+from opentelemetry.trace import get_current_span
 
-from guard.core.answer import Completion
+from guard.core import dialects
+from guard.core.answer import Answer, Completion
 from guard.core.meter import Deadline, Meter
+from guard.core.tracing import call_span, note_completion
 from guard.models.endpoints import endpoint_of
 from guard.models.faults import is_retryable, refused_parameters, retry_after, timed_out
 from guard.models.source import AsyncSource, Source, SyncSource
@@ -25,7 +29,7 @@ class Attempts:
         self, source: Source[Any], params: Mapping[str, Any], retries: int, meter: Meter, deadline: Deadline
     ) -> None:
         self._endpoint = endpoint_of(source)
-        self._params = params
+        self._model, self._params = source.model, params
         self._retries = retries
         self._meter = meter
         self._deadline = deadline
@@ -62,9 +66,13 @@ class Attempts:
             raise TimeoutError
         dropped = self._dropped | self._endpoint.refused
         params = {name: value for name, value in self._params.items() if name not in dropped}
+        params |= {
+            new: self._params[old] for old, new in dialects.RENAMED.items() if old in dropped & self._params.keys()
+        }
         self._meter.sent()
         try:
-            yield params
+            with call_span(self._model, self._meter.span):
+                yield params
         except Exception as error:
             if not timed_out(error):
                 self._meter.answered(None)
@@ -79,6 +87,9 @@ class Attempts:
         # Only now is it sure that those parameters were the cause; an error may quote the whole request.
         self._endpoint.refuses(self._dropped)
         self._meter.answered(completion)
+        note_completion(get_current_span(), completion)
+        if "stop" in self._endpoint.refused and (stop := self._params.get("stop")):
+            return replace(completion, answers=tuple(_stopped(answer, stop) for answer in completion.answers))
         return completion
 
     def _rules(self) -> dict[str, Any]:
@@ -100,3 +111,9 @@ class Attempts:
     def _stop(self, state: tenacity.RetryCallState) -> bool:
         left = min(self._deadline.remaining(), self._budget - (state.seconds_since_start or 0))
         return self._failures > self._retries or state.upcoming_sleep >= left
+
+
+def _stopped(answer: Answer, stop: str | list[str]) -> Answer:
+    """As a model that took stop sequences would have ended it."""
+    places = [place for own in ([stop] if isinstance(stop, str) else stop) if (place := answer.text.find(own)) >= 0]
+    return answer.model_copy(update={"text": answer.text[: min(places)], "finish_reason": "stop"}) if places else answer

@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeAlias, TypeVar
 
 from guard.core.answer import Completion
 from guard.core.meter import Deadline
-from guard.models.params import provider_runs_tools
+from guard.models.hosted import provider_runs_tools
 
 _Result = TypeVar("_Result", Completion, Awaitable[Completion])
 
@@ -41,7 +41,7 @@ class Source(Generic[_Result]):
     @property
     def runs_provider_tools(self) -> bool:
         """The provider itself would search, run code or call a server, so each repeat has effects and a price."""
-        return provider_runs_tools(self.params)
+        return provider_runs_tools(self.params, self.model)
 
     def __post_init__(self) -> None:
         given = {**self.connection, "api_base": self.connection.get("api_base") or self.connection.get("base_url")}

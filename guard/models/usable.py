@@ -1,9 +1,11 @@
 """Which samples are evidence. One that is missing, cached, empty or cut off never counts as agreement."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from guard.core import dialects
 from guard.core.answer import Answer, Completion
 from guard.core.limits import MAX_ANSWER_CHARS
 from guard.language.claims import parts
@@ -66,9 +68,12 @@ def answers_and_copies(drawn: Drawn, served: Completion) -> Iterator[tuple[Answe
     """Each answer, and whether it is a cached copy of an earlier one."""
     # Replies to separate requests that share an id and a text are one reply. The choices of one are distinct.
     seen = {(served.id, answer.shown) for answer in served.answers}
+    sharing = Counter(own.id for own in (served, *drawn.completions))
     for completion in drawn.completions:
+        by_chance = re.fullmatch(dialects.WEAK_ID, completion.id or "") and sharing[completion.id] <= 2
         for answer in completion.answers:
-            yield answer, bool(completion.id) and (completion.id, answer.shown) in seen
+            is_repeated = bool(completion.id) and not by_chance and (completion.id, answer.shown) in seen
+            yield answer, completion.cached or is_repeated
         seen.update((completion.id, answer.shown) for answer in completion.answers)
 
 
@@ -92,12 +97,16 @@ def _of_one_model(served: Answer, served_id: str | None, drawn: Drawn) -> Usable
 def _sample_or_flaw(sample: Answer, served_was_trimmed: bool) -> Answer | str:
     if len(sample.shown) > MAX_ANSWER_CHARS:
         return "too long"
-    if sample.finish_reason == "error":
-        return "broken off"
-    if sample.cut_off:
+    if sample.ending == "failed":
+        return f"broken off with {ending_in_words(sample)}"
+    if sample.cut_off and not sample.refused:
         whole = finished(sample) if served_was_trimmed and not sample.tool_calls else None
         return whole if whole and whole.text else "cut off"
     return sample if sample.refused or sample.tool_calls or without_reasoning(sample.text) else "empty"
+
+
+def ending_in_words(answer: Answer) -> str:
+    return repr(re.sub(r"[^\w -]", "", answer.finish_reason or "")[:40])
 
 
 def comparable(served: Answer) -> Answer:

@@ -164,7 +164,7 @@ class JudgeSettings(Section):
     """Who decides whether two answers mean the same."""
 
     nli: str = Field(default="cross-encoder/nli-deberta-v3-small", min_length=1)
-    """An NLI model's hub id or folder."""
+    """An NLI model's hub id or folder. Here and below, `id@revision` pins a hub model's commit, tag or branch."""
     multilingual: str = Field(default="MoritzLaurer/mDeBERTa-v3-base-mnli-xnli", min_length=1)
     """The same, for texts that are not in English."""
     embeddings: str = Field(default="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", min_length=1)
@@ -267,6 +267,17 @@ class Policy(Section):
     def repeats_requests(self) -> bool:
         """The caller's model is asked again."""
         return bool(self.sampling.max_samples) or "grounding" in self.wanted_signals
+
+    @property
+    def needs_whole_answers(self) -> bool:
+        """It wants evidence that a sentence cannot have before the answer has ended."""
+        reads_every_claim = self.verifier is not None and self.verifier.when == "always"
+        return bool(self.sampling.panel) or "grounding" in self.wanted_signals or reads_every_claim
+
+    @property
+    def may_repeat_provider_tools(self) -> bool:
+        """Or it never would."""
+        return self.sampling.repeat_provider_tools or not self.repeats_requests
 
     @model_validator(mode="after")
     def _background_changes_nothing(self) -> Self:

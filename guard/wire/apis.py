@@ -1,12 +1,23 @@
-"""The two APIs that are guarded, behind one set of names."""
+"""The APIs that are guarded, behind one set of names."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from guard.core.answer import Completion
 from guard.core.verdict import Reply
 from guard.engine.gate import Carries
-from guard.wire import chat, chat_flow, chat_stream, responses, responses_flow, responses_stream
+from guard.wire import (
+    chat,
+    chat_flow,
+    chat_stream,
+    messages,
+    messages_flow,
+    messages_stream,
+    responses,
+    responses_flow,
+    responses_stream,
+)
 from guard.wire.data import Json, string
 
 
@@ -32,12 +43,16 @@ class Api:
     """What the server-sent event with this data is called, if anything."""
     usage_request: Json
     """The parameters that make a stream report its tokens."""
+    why_unanswered: Callable[[Json], str | None] = lambda params: None
+    """Why the reply to this request will hold no answer."""
+    outgoing: Callable[[Mapping[str, Any]], Json] = dict
+    """A request of the guard's own, as this API takes it."""
 
 
 CHAT = Api(
     path="chat/completions",
     conversation=chat.conversation,
-    sample_params=dict,
+    sample_params=chat.sample_params,
     read=chat.read,
     write=chat.write,
     apply=chat.apply,
@@ -72,10 +87,33 @@ RESPONSES = Api(
     conclude=responses_flow.conclude,
     event_name=lambda event: string(event.get("type")),
     usage_request={},
+    why_unanswered=responses.why_unanswered,
+)
+
+MESSAGES = Api(
+    path="messages",
+    conversation=messages.conversation,
+    sample_params=messages.sample_params,
+    read=messages.read,
+    write=messages.write,
+    apply=messages.apply,
+    carries=messages_stream.carries,
+    assemble=messages_stream.assemble,
+    write_stream=messages_stream.write,
+    annotate=messages_stream.annotate,
+    replay=messages_stream.replay,
+    redact=messages_stream.redact,
+    texts=messages_stream.texts,
+    say=messages_flow.say,
+    conclude=messages_flow.conclude,
+    event_name=lambda event: string(event.get("type")),
+    usage_request={},
+    why_unanswered=messages.why_unanswered,
+    outgoing=messages.outgoing,
 )
 
 
-def api_at(url: str) -> Api | None:
+def api_at(url: str, among: Sequence[Api] = (CHAT, RESPONSES)) -> Api | None:
     """The API that a POST to this URL calls. Azure and gateways put a path of their own in front."""
     path = "/" + url.partition("?")[0].strip("/")
-    return next((api for api in (CHAT, RESPONSES) if path.endswith(f"/{api.path}")), None)
+    return next((api for api in among if path.endswith(f"/{'v1/' * (api is MESSAGES)}{api.path}")), None)

@@ -9,19 +9,25 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from guard.core.answer import Answer, Completion, tokens_of
+from guard.core.answer import Answer, Completion, finish_reason_of, tokens_of
 from guard.core.verdict import Reply
-from guard.wire.data import Json, field_of, integer, mapping, objects, replaces, string, withholds, without
+from guard.wire.data import Json, field_of, has_its_own_ending, integer, mapping, objects, string, withholds, without
 
 # Servers add fields that quote the answer (citations, token ids, debug output), so only these go with a withheld one.
 _ENVELOPE = frozenset(
     {"id", "object", "created", "model", "usage", "service_tier", "system_fingerprint", "prompt_filter_results"}
 )
+_CAUSES = ("error", "native_finish_reason", "content_filter_results")
 
 
 def conversation(params: Mapping[str, Any]) -> list[Json]:
     """The request's messages. Malformed ones are left for the provider to object to."""
     return objects(params.get("messages"))
+
+
+def sample_params(params: Json) -> Json:
+    """OpenAI takes metadata only for a completion that it stores."""
+    return without(params, "metadata") if params.get("store") else params
 
 
 def read(body: Mapping[str, Any]) -> Completion:
@@ -77,7 +83,7 @@ def stand_in(reply: Reply) -> Json:
 
 def finish_reason(choice: Json, reply: Reply) -> Any:
     """An answer that was cut off still is when it has been edited."""
-    return "stop" if replaces(reply) else choice.get("finish_reason")
+    return "stop" if has_its_own_ending(reply, choice.get("finish_reason")) else choice.get("finish_reason")
 
 
 def text_field(message: Json) -> str:
@@ -109,7 +115,8 @@ def _replied(choice: Json, answer: Answer, reply: Reply) -> Json:
     if withholds(reply):
         message = {"role": "assistant", **stand_in(reply)}
         ended = finish_reason(choice, reply)
-        return {"index": choice.get("index", 0), "message": message, "finish_reason": ended, "logprobs": None}
+        causes = {key: choice[key] for key in _CAUSES if key in choice and ended != "stop"}
+        return {"index": choice.get("index", 0), "message": message, "finish_reason": ended, "logprobs": None, **causes}
     message = mapping(choice.get("message"))
     message = {**message, text_field(message): reply.text}
     if reply.text.startswith(answer.text):
@@ -126,7 +133,7 @@ def _well_formed(choice: Json) -> Json:
     refusal = message.get("refusal") or mapping(message.get("provider_specific_fields")).get("refusal")
     calls = objects(message.get("tool_calls") or [message.get("function_call")])
     return {
-        "finish_reason": string(choice.get("finish_reason")) or None,
+        "finish_reason": finish_reason_of(choice),
         "logprobs": logprobs if finite else None,
         "message": {
             "content": message.get("content") or mapping(message.get("audio")).get("transcript"),

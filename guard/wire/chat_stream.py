@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from functools import reduce
 from operator import or_
 
+from guard.core.answer import finish_reason_of
 from guard.core.verdict import Reply
 from guard.engine.gate import Carries
 from guard.wire import chat
@@ -174,7 +175,7 @@ def _choice(index: int, parts: Sequence[Json]) -> Json:
     return {
         "index": index,
         "message": message,
-        "finish_reason": next((part["finish_reason"] for part in reversed(parts) if part.get("finish_reason")), None),
+        "finish_reason": next(filter(None, map(finish_reason_of, reversed(parts))), None),
         "logprobs": {"content": tokens} if tokens else None,
     }
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, TypeAlias, TypeVar
 
+from guard.core.answer import ending_of
 from guard.core.verdict import Reply
 from guard.wire.field import uncertainty_field
 
@@ -53,6 +54,11 @@ def field_of(replies: Sequence[Reply]) -> Json:
 def replaces(reply: Reply) -> bool:
     """An abstention, a question or a repaired answer takes the answer's place."""
     return reply.verdict.action != "forward" or reply.verdict.repaired is not None
+
+
+def has_its_own_ending(reply: Reply, finish_reason: object) -> bool:
+    """What takes an answer's place is whole. But the app must still learn of a filter or a failure."""
+    return reply.verdict.repaired is not None or (replaces(reply) and ending_of(finish_reason) in ("whole", "cut"))
 
 
 def withholds(reply: Reply) -> bool:

@@ -1,7 +1,7 @@
 """An API's server-sent events, for the stream gate. An event that needs no change keeps its bytes."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from guard.core.answer import Completion
 from guard.core.verdict import Reply
@@ -26,8 +26,15 @@ class EventFormat:
             return Carries.END
         return Carries.ERROR if event.malformed else Carries.KEEP_ALIVE
 
+    def body(self, events: Sequence[Event]) -> Json:
+        return self.api.assemble(_data(events))
+
     def read(self, events: Sequence[Event]) -> Completion:
-        return self.api.read(self.api.assemble(_data(events)))
+        found = self.api.read(self.body(events))
+        if any(event.done or (event.json and Carries.FINISH in self.carries(event)) for event in reversed(events)):
+            return found
+        broken_off = (answer.model_copy(update={"finish_reason": "incomplete"}) for answer in found.answers)
+        return replace(found, answers=tuple(broken_off))
 
     def replay(self, events: Sequence[Event], replies: Sequence[Reply]) -> list[Event]:
         return [*self._events(self.api.replay(_data(events), replies), events), *_without_words(events)]

@@ -1,26 +1,13 @@
 """The headers that the guard reads and writes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from guard.core.verdict import Verdict
 
 POLICY = "x-guard-policy"
 
-NO_CACHE = {
-    "cache-control": "no-cache, no-store",
-    # These gateways go by a header of their own.
-    "cf-aig-skip-cache": "true",
-    "helicone-cache-enabled": "false",
-    "x-portkey-cache-force-refresh": "true",
-}
-
 STALE = ("content-length", "content-encoding", "content-md5", "digest", "etag")
 """These describe the bytes that were served, which are not those that go out."""
-
-
-def idempotency(names: Iterable[str]) -> list[str]:
-    """Those of these headers that would get a sample the served answer again."""
-    return [name for name in names if "idempotency" in name.lower()]
 
 
 def summary(verdicts: Sequence[Verdict]) -> dict[str, str]:

@@ -4,16 +4,17 @@ import json
 import time
 import uuid
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
+from guard.core import dialects
 from guard.core.answer import Completion
 from guard.core.verdict import Reply
-from guard.wire import chat
-from guard.wire.data import Json, field_of, mapping, objects, replaces, string, withholds, without
+from guard.models.hosted import is_the_apps, provider_runs_tools
+from guard.wire import chat, references
+from guard.wire.data import Json, field_of, has_its_own_ending, mapping, objects, string, withholds, without
 
-# The calls that the app must carry out. The provider has already made those of the other types.
-CALLS = ("function_call", "custom_tool_call", "computer_call", "local_shell_call", "shell_call", "apply_patch_call")
-_FINISH_REASONS = {"max_output_tokens": "length", "content_filter": "content_filter"}
+_CALLS = ("function_call", "custom_tool_call", "computer_call", "local_shell_call", "apply_patch_call")
 _WITHOUT_ANSWER = ("queued", "in_progress", "failed", "cancelled")
 
 
@@ -22,6 +23,19 @@ def conversation(params: Mapping[str, Any]) -> list[Json]:
     instructions = params.get("instructions")
     system = [{"role": "system", "content": instructions}] if string(instructions) else objects(instructions)
     return [*system, *filter(None, map(_as_message, _input(params)))]
+
+
+def why_unanswered(params: Mapping[str, Any]) -> str | None:
+    if params.get("background") and not params.get("stream"):
+        return "The response is written in the background, where the guard does not see it."
+    return None
+
+
+def is_call(item: Json) -> bool:
+    """The app must carry it out. The provider has already made any other."""
+    tool = string(item.get("type")).removesuffix("_call")
+    is_eithers = tool in dialects.EITHERS_TOOLS and item["type"] != tool
+    return is_the_apps({**item, "type": tool}) if is_eithers else item.get("type") in _CALLS
 
 
 def conversation_id(params: Mapping[str, Any]) -> str | None:
@@ -47,17 +61,33 @@ def read(body: Mapping[str, Any]) -> Completion:
     items, usage = objects(body.get("output")), mapping(body.get("usage"))
     parts = [part for item in _answering(items) for part in objects(item.get("content"))]
     choice = {
-        "finish_reason": _FINISH_REASONS.get(string(mapping(body.get("incomplete_details")).get("reason")), "stop"),
+        "finish_reason": _finish_reason(body),
         "logprobs": {"content": [token for part in parts for token in objects(part.get("logprobs"))]},
         "message": {
             "content": "".join(string(part.get("text")) for part in parts if part.get("type") == "output_text"),
             "refusal": "".join(string(part.get("refusal")) for part in parts),
-            "tool_calls": [_as_tool_call(item) for item in items if item.get("type") in CALLS],
+            "tool_calls": [_as_tool_call(item) for item in items if is_call(item)],
         },
     }
     answered = items or ("output" in body and body.get("status") not in _WITHOUT_ANSWER)
     tokens = {"prompt_tokens": usage.get("input_tokens"), "completion_tokens": usage.get("output_tokens")}
-    return chat.read({"id": body.get("id"), "usage": tokens, "choices": [choice] if answered else []})
+    found = chat.read({"id": body.get("id"), "usage": tokens, "choices": [choice] if answered else []})
+    if provider_runs_tools({"tools": body.get("tools")}) or any(map(_is_the_providers, items)):
+        return replace(
+            found, answers=tuple(own.model_copy(update={"had_provider_tools": True}) for own in found.answers)
+        )
+    return found
+
+
+def _finish_reason(body: Mapping[str, Any]) -> str:
+    reason = string(mapping(body.get("incomplete_details")).get("reason")).replace("max_output_tokens", "length")
+    return reason or (
+        status if (status := string(body.get("status"))) in ("failed", "cancelled", "incomplete") else "stop"
+    )
+
+
+def _is_the_providers(item: Json) -> bool:
+    return string(item.get("type")).endswith("_call") and not is_call(item)
 
 
 def write(completion: Completion, model: str) -> Json:
@@ -90,8 +120,8 @@ def apply(body: Json, replies: Sequence[Reply]) -> Json:
         return {**body, **field_of(replies)}
     items = objects(body.get("output"))
     changed: Json = {"output": [_stand_in(body, reply)]}
-    if replaces(reply):
-        changed |= {"status": "failed" if body.get("status") == "failed" else "completed", "incomplete_details": None}
+    if has_its_own_ending(reply, _finish_reason(body)):
+        changed |= {"status": "completed", "incomplete_details": None}
     elif not withholds(reply):
         changed["output"] = _reworded(items, read(body).answers[0].text, reply.text) or [*items, *changed["output"]]
     # The SDK computes `output_text`, but some servers send it too.
@@ -116,11 +146,18 @@ def _as_message(item: Json) -> Json | None:
     kind = string(item.get("type"))
     if "role" in item:
         return {"role": item["role"], "content": item.get("content")}
-    if kind in CALLS:
+    if is_call(item):
         return {"role": "assistant", "content": None, "tool_calls": [_as_tool_call(item)]}
-    if kind.endswith("_call_output"):
-        return {"role": "tool", "tool_call_id": item.get("call_id"), "content": item.get("output")}
+    if kind.endswith("_call_output") or (kind == "tool_search_output" and item.get("execution") == "client"):
+        return {"role": "tool", "tool_call_id": item.get("call_id"), "content": _result(item)}
     return None
+
+
+def _result(item: Json) -> Any:
+    """A shell gives its streams and exit code as objects, and a search for tools their definitions."""
+    output = item.get("output", item.get("tools"))
+    is_data = item["type"] == "tool_search_output" or any("stdout" in part for part in objects(output))
+    return json.dumps(output[0] if len(output) == 1 else output) if is_data and isinstance(output, list) else output
 
 
 def _as_tool_call(item: Json) -> Json:
@@ -143,7 +180,7 @@ def _text_part(text: str) -> Json:
 def _stand_in(body: Json, reply: Reply) -> Json:
     part = _text_part(reply.text) if reply.refusal is None else {"type": "refusal", "refusal": reply.refusal}
     # Not the withheld message's id: sent back as history, that would stand for the stored original.
-    return _message(f"msg_guard_{string(body.get('id')).removeprefix('resp_')[-48:]}", part)
+    return _message(references.name_for(string(body.get("id")), reply.refusal or reply.text), part)
 
 
 def _message(name: str, part: Json) -> Json:

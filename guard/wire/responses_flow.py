@@ -51,7 +51,7 @@ def conclude(
             for number, item in enumerate(later if kept else (), index + 1)
             for event in responses_stream.served_events(item, kept)
         ),
-        {"type": "response.completed" if replaces(reply) else _closing(served), "response": body},
+        {"type": responses_stream.closing_type(body) if replaces(reply) else _closing(served), "response": body},
     ]
     return responses_stream.annotate(_numbered(events, len(sent)), [reply])
 

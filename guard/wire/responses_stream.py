@@ -34,7 +34,7 @@ def texts(event: Json) -> dict[int, str]:
 def _ends_the_prose(event: Json) -> bool:
     """Only the first part of the first message is shown early, and not commentary on the way to it."""
     item = mapping(event.get("item"))
-    other = item.get("phase") == "commentary" or item.get("type") in responses.CALLS
+    other = item.get("phase") == "commentary" or responses.is_call(item)
     return other or event.get("type") in ("response.output_text.done", "response.refusal.delta")
 
 
@@ -97,7 +97,7 @@ def _with(field: Json, event: Json) -> Json:
 def _emptied(event: Json) -> Json:
     served = mapping(event.get("response"))
     response = responses.emptied(served)
-    return event if response is served else {**event, "response": response}
+    return responses.emptied(event) if response is served else {**event, "response": response}
 
 
 def _item(events: Sequence[Json]) -> Json:
@@ -124,9 +124,13 @@ def _rewritten(events: Sequence[Json], body: Json, replaced: bool) -> Iterator[J
         told = _message_events(item) if item.get("type") == "message" else served_events(item, events)
         yield from ({**event, "output_index": index} for event in told)
     if replaced:
-        yield {"type": "response.completed", "response": body}
+        yield {"type": closing_type(body), "response": body}
     else:
         yield from ({**event, "response": body} for event in events if finishes(event))
+
+
+def closing_type(body: Json) -> str:
+    return "response.incomplete" if body.get("status") == "incomplete" else "response.completed"
 
 
 def served_events(item: Json, events: Sequence[Json]) -> list[Json]:

@@ -1,33 +1,32 @@
 """A sample's request, and reading its reply, streamed or not."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, Self
 
 from guard.core.answer import Completion
 from guard.engine.gate import Carries
 from guard.models.drafts import current_draft
+from guard.models.headers import is_cache_hit
 from guard.wire import encoding, sse
 from guard.wire.apis import Api
 from guard.wire.data import Json, string
+from guard.wire.errors import BrokenReplyError, ReportedError
 
 
-def sample_body(params: Mapping[str, Any], streams: bool) -> Json:
+def sample_body(api: Api, params: Mapping[str, Any], streams: bool) -> Json:
     """A streamed call's samples are streamed too: a provider stops writing when the reader of a stream leaves."""
-    body = {**params, **({"stream": True} if streams else {})}
+    body = {**api.outgoing(params), **({"stream": True} if streams else {})}
     if "cache" in body:  # LiteLLM's proxy takes its cache controls in the body.
         body["cache"] = {"no-cache": True, "no-store": True}
     return body
 
 
-class BrokenReplyError(ConnectionError):
-    """A sample's reply failed or stopped part of the way. As a ConnectionError, it is tried again."""
-
-
 class SampleReader:
     """Feed it the reply's bytes inside a `with`, and then ask for the completion."""
 
-    def __init__(self, api: Api) -> None:
-        self._api, self._draft = api, current_draft.get()
+    def __init__(self, api: Api, headers: Mapping[str, str] = {}) -> None:
+        self._api, self._headers, self._draft = api, headers, current_draft.get()
         if self._draft:
             self._draft.restart()
         self._decoder = sse.Decoder()
@@ -48,20 +47,24 @@ class SampleReader:
             self._received += piece
         for event in self._decoder.feed(piece):
             carries = self._api.carries(event.json or {})
-            if event.malformed or Carries.ERROR in carries:
+            if event.malformed:
                 raise BrokenReplyError
+            if Carries.ERROR in carries:
+                raise ReportedError(event.json or {}, self._headers, self._chunks)
             if event.json:
                 self._chunks.append(event.json)
                 if self._draft:
                     self._draft.add(self._api.texts(event.json), string(event.json.get("id")))
             self._finished |= Carries.FINISH in carries
-            self._done |= event.done
+            self._done |= event.done or Carries.END in carries
 
     def completion(self) -> Completion:
         # Half an answer that passed for a whole one would be false evidence.
         if self._chunks and not (self._done or self._finished):
             raise BrokenReplyError
         body = self._api.assemble(self._chunks) if self._chunks else encoding.decode(bytes(self._received))
-        if body is None or Carries.ERROR in self._api.carries(body) or not (completion := self._api.read(body)).answers:
+        if body is not None and Carries.ERROR in self._api.carries(body):
+            raise ReportedError(body, self._headers)
+        if body is None or not (completion := self._api.read(body)).answers:
             raise BrokenReplyError
-        return completion
+        return replace(completion, cached=is_cache_hit(self._headers))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from guard.core.answer import Completion
 from guard.engine.script import scripted_answer
 from guard.wire import encoding, sse
-from guard.wire.apis import Api
+from guard.wire.apis import MESSAGES, Api
 from guard.wire.data import Json, integer, string
 
 
@@ -20,7 +20,7 @@ def synthetic_reply(api: Api, params: Json, completion: Completion) -> Synthetic
     if not params.get("stream"):
         return SyntheticReply(encoding.encode(body), "application/json")
     events = [sse.write(chunk, api.event_name(chunk)) for chunk in api.write_stream(body, params)]
-    return SyntheticReply(b"".join([*events, b"data: [DONE]\n\n"]), "text/event-stream")
+    return SyntheticReply(b"".join(events) + (b"" if api is MESSAGES else b"data: [DONE]\n\n"), "text/event-stream")
 
 
 def scripted_completion(params: Json) -> Completion | None:

@@ -3,12 +3,14 @@
 import json
 from typing import NamedTuple
 
+import anthropic
 import litellm
 import openai
 from langchain.agents import create_agent
 from langchain_openai import ChatOpenAI
 from starlette.testclient import TestClient
 
+import guard_anthropic
 import guard_litellm
 import guard_openai
 from guard import Verdict, verdict_of
@@ -30,6 +32,8 @@ class EntryPoints:
         self._provider, self._run, self._question, self._stream = provider, loop.run, question, stream
         self._messages = [{"role": "user", "content": question}]
         self._connection = {"base_url": provider.url, "api_key": "sk-test"}
+        self._anthropics = {"base_url": provider.url.removesuffix("/v1"), "api_key": "sk-test"}
+        self._asked = {"model": "scripted", "max_tokens": 500, "messages": self._messages}
 
     def openai_chat(self, **options):
         with guard_openai.OpenAI(**self._connection, **options) as client:
@@ -72,6 +76,26 @@ class EntryPoints:
         with guard_openai.OpenAI(**self._connection, policy="observe", default_headers=headers, **options) as client:
             return self._chat(client)
 
+    def anthropic(self, **options):
+        with guard_anthropic.Anthropic(**self._anthropics, **options) as client:
+            return self._message(client)
+
+    def anthropic_async(self, **options):
+        return self._run(self._amessage(guard_anthropic.AsyncAnthropic(**self._anthropics, **options)))
+
+    def anthropic_beta_with_options(self, **options):
+        with guard_anthropic.Anthropic(**self._anthropics) as client:
+            return self._message(client.with_options(**options).beta)
+
+    def bedrock(self, **options):
+        keys = {"aws_access_key": "id", "aws_secret_key": "secret", "aws_region": "eu-west-1"}
+        with guard_anthropic.AnthropicBedrock(base_url=self._provider.url, **keys, **options) as client:
+            return self._message(client.copy(timeout=30))
+
+    def vertex_async(self, **options):
+        place = {"region": "global", "project_id": "own", "access_token": "token", "base_url": self._provider.url}
+        return self._run(self._amessage(guard_anthropic.AsyncAnthropicVertex(**place, **options)))
+
     def litellm(self, **options):
         return _of_litellm(call_sync(guard_litellm, **self._litellm_params(), **options))
 
@@ -110,6 +134,24 @@ class EntryPoints:
 
     def proxy_responses(self, **options):
         return self._through_the_proxy(self._respond, options)
+
+    def proxy_messages(self, **options):
+        with TestClient(create_app(load_config({"deployments": [self._deployment]}), **options)) as http:
+            return self._message(anthropic.Anthropic(base_url=str(http.base_url), api_key="sk-test", http_client=http))
+
+    def _message(self, client):
+        if not self._stream:
+            return _of_blocks(client.messages.create(**self._asked))
+        with client.messages.stream(**self._asked) as stream:
+            (ending,) = (event for event in stream if event.type == "message_delta")
+            return _of_blocks(stream.get_final_message(), ending if type(client) is anthropic.Anthropic else None)
+
+    async def _amessage(self, client):
+        async with client:
+            if not self._stream:
+                return _of_blocks(await client.messages.create(**self._asked))
+            async with client.messages.stream(**self._asked) as stream:
+                return _of_blocks(await stream.get_final_message())
 
     def _chat(self, client):
         if not self._stream:
@@ -162,6 +204,12 @@ def _of_completion(completion, holder=None):
 def _of_response(response):
     calls = [(item.name, json.loads(item.arguments)) for item in response.output if item.type == "function_call"]
     return Outcome(response.output_text, calls, verdict_of(response))
+
+
+def _of_blocks(message, holder=None):
+    calls = [(block.name, block.input) for block in message.content if block.type == "tool_use"]
+    text = "".join(block.text for block in message.content if block.type == "text")
+    return Outcome(text, calls, verdict_of(holder or message))
 
 
 def _of_litellm(reply):

@@ -12,7 +12,7 @@ import guard_openai
 from guard_langchain import GuardedChatModel
 from tests.adapters.entry_points import EntryPoints
 from tests.adapters.langchain.support import merged
-from tests.adapters.openai.responses_api import both_apis, calling, events_of, named, response_of
+from tests.adapters.openai.responses_api import calling, events_of, every_api, named, response_of
 from tests.engine.test_flow import ABSTENTION, CONTEXT, FALSE, MARK, REMOVE, RETRACTION, SOUND, STOP, judge
 from tests.provider import Raw, Say, chunks_of, event
 
@@ -22,6 +22,7 @@ ANSWER = " ".join([SOUND[0], FALSE, SOUND[1]])
 STREAMING = [
     *("openai_chat", "openai_responses", "openai_async_chat", "openai_async_responses", "litellm", "litellm_async"),
     *("router_call", "langchain", "langchain_async", "proxy_chat", "proxy_responses"),
+    *("anthropic", "anthropic_async", "bedrock", "vertex_async", "proxy_messages"),
 ]
 
 
@@ -51,7 +52,9 @@ def ask(provider, loop, tmp_path):
     ],
 )
 def test_the_client_builds_the_reply_and_finds_the_verdict(provider, ask, name, stream, rule, text, action):
-    provider.script = both_apis(lambda request: Say(ANSWER, message={"reasoning_content": "Hm."}))
+    # Anthropic's thinking must go out before the text, so `sentences` holds a stream that has any.
+    thinks = stream == "live" or name in STREAMING[:-5]
+    provider.script = every_api(lambda request: Say(ANSWER, message={"reasoning_content": "Hm." * thinks}))
     outcome = ask(name, policy_of(stream, rule))
     assert (outcome.text, outcome.verdict.action) == (text, action)
 
@@ -60,10 +63,18 @@ def test_the_client_builds_the_reply_and_finds_the_verdict(provider, ask, name, 
 @pytest.mark.parametrize(("then", "calls"), [("forward", [("book", {"people": "two"})]), ("abstain", [])])
 def test_a_tool_call_after_the_text_waits_for_the_verdict(provider, ask, name, then, calls):
     say = calling("book", people="two")
-    provider.script = both_apis(lambda request: Say(" ".join(SOUND), say.finish_reason, message=say.message))
+    provider.script = every_api(lambda request: Say(" ".join(SOUND), say.finish_reason, message=say.message))
     outcome = ask(name, policy_of("sentences", {"when": {"tool": "book"}, "then": then}))
     assert outcome.calls == calls
     assert outcome.text == (" ".join(SOUND) if calls else f"{' '.join(SOUND[:3])}\n\n{ABSTENTION}")
+
+
+def test_a_tool_call_does_not_go_on_without_a_sentence_that_was_removed(provider, ask):
+    say = calling("book", people="two")
+    provider.script = lambda request: Say(f"{ANSWER} {SOUND[2]}", say.finish_reason, message=say.message)
+    outcome = ask("openai_chat", policy_of("sentences", REMOVE))
+    assert (outcome.verdict.action, outcome.calls, len(outcome.verdict.withheld_calls)) == ("abstain", [], 1)
+    assert outcome.text == f"{' '.join(SOUND[:2])}\n\n{ABSTENTION}"
 
 
 def texts(name, provider, start, path, samples):
@@ -115,7 +126,7 @@ def test_the_first_sentence_arrives_while_the_answer_and_its_samples_are_unfinis
 @pytest.mark.parametrize("api", ["chat", "responses"])
 @pytest.mark.parametrize("rule", [REMOVE, STOP])
 def test_no_byte_of_the_stream_quotes_a_failed_sentence(provider, api, rule):
-    provider.script = both_apis(lambda request: Say(ANSWER, logprobs=[-0.1], message={"reasoning_content": FALSE}))
+    provider.script = every_api(lambda request: Say(ANSWER, logprobs=[-0.1], message={"reasoning_content": FALSE}))
     policy = policy_of("sentences", rule)
     with guard_openai.OpenAI(base_url=provider.url, api_key="sk-test", policy=policy, judge=judge) as client:
         resource, turns = (client.chat.completions, "messages") if api == "chat" else (client.responses, "input")
@@ -126,7 +137,7 @@ def test_no_byte_of_the_stream_quotes_a_failed_sentence(provider, api, rule):
 
 
 def test_langchain_keeps_the_blocks_of_the_responses_api(provider):
-    provider.script = both_apis(lambda request: " ".join(SOUND))
+    provider.script = every_api(lambda request: " ".join(SOUND))
     bare = ChatOpenAI(model="scripted", base_url=provider.url, api_key="sk-test", use_responses_api=True)
     chunks = list(GuardedChatModel(bare, policy=policy_of("sentences", MARK), judge=judge).stream(ASKED))
     assert next(chunk.text for chunk in chunks if chunk.text) == SOUND[0]

@@ -13,7 +13,7 @@ from pydantic_ai.models.openai import OpenAIChatModel, OpenAIResponsesModel
 from pydantic_ai.providers.openai import OpenAIProvider
 
 import guard_openai
-from tests.adapters.openai.responses_api import both_apis, calling
+from tests.adapters.openai.responses_api import calling, every_api
 from tests.adapters.openai.support import ABSTENTION, OTHER_YEARS, SAMPLES, connect
 
 QUESTION = "In which year was the Varn lighthouse built? Its entry in the register is 1887."
@@ -31,7 +31,7 @@ class Keeper:
         self.sure = True
         self._provider = provider
         self._others = iter(OTHER_YEARS * 10)
-        provider.script = both_apis(self._say)
+        provider.script = every_api(self._say)
 
     def client(self, kind=guard_openai.AsyncOpenAI):
         return connect(self._provider, kind, on_verdict=self.verdicts.append)
@@ -56,7 +56,7 @@ class Keeper:
             return calling("look_up", number=number)
         if outputs := [name for name in tools if name != "look_up"]:
             return calling(outputs[0], year=number)
-        wants_json = body.get("response_format") or body.get("text", {}).get("format")
+        wants_json = body.get("response_format") or body.get("text", {}).get("format") or "```json" in json.dumps(body)
         return json.dumps({"year": number}) if wants_json else str(number)
 
 
@@ -140,18 +140,14 @@ class TestAgentsSdk:
         keeper.assert_ran("abstain")
 
 
-# Outside its default mode, Instructor asks again after any refusal, a provider's own included, if it is allowed to.
-@pytest.mark.parametrize(
-    ("mode", "retries"),
-    [(instructor.Mode.TOOLS, 3), (instructor.Mode.JSON_SCHEMA, 0), (instructor.Mode.RESPONSES_TOOLS, 0)],
-)
+@pytest.mark.parametrize("mode", ["TOOLS", "JSON", "MD_JSON", "JSON_SCHEMA", "RESPONSES_TOOLS"])
 class TestInstructor:
     @pytest.fixture
-    def run(self, keeper, mode, retries):
+    def run(self, keeper, mode):
         with keeper.client(guard_openai.OpenAI) as client:
             messages = [{"role": "user", "content": QUESTION}]
-            extract = instructor.from_openai(client, mode=mode).create
-            yield lambda: extract(model="scripted", messages=messages, response_model=Built, max_retries=retries)
+            extract = instructor.from_openai(client, mode=instructor.Mode[mode]).create
+            yield lambda: extract(model="scripted", messages=messages, response_model=Built, max_retries=3)
 
     def test_finishes_a_run(self, keeper, run):
         assert run().year == 1887

@@ -9,7 +9,7 @@ from langchain_openai import ChatOpenAI
 import guard_openai
 from guard import Guard, PolicyError, load_policy, load_profile, verdict_of
 from guard_langchain import GuardedChatModel
-from tests.adapters.openai.responses_api import both_apis
+from tests.adapters.openai.responses_api import every_api
 from tests.provider import Fail, Raw, Say
 from tests.verifying import is_verifying, judging, review, shown
 
@@ -193,7 +193,7 @@ def test_it_settles_the_one_sentence_that_no_sample_has(provider, opinion, stand
 @pytest.mark.parametrize("way", ["chat", "responses", "langchain"])
 def test_same_is_one_capped_call_to_the_callers_model_over_all_rounds(provider, way):
     years = iter(range(1900, 2000))
-    provider.script = both_apis(
+    provider.script = every_api(
         lambda request: review(request, ("true", 0.5)) if is_verifying(request) else str(next(years) % 2 + 1900)
     )
     options = {

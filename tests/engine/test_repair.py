@@ -8,7 +8,7 @@ import guard_openai
 from guard import Guard, PolicyError, load_policy, verdict_of
 from guard_langchain import GuardedChatModel
 from tests.adapters.entry_points import NAMES, EntryPoints
-from tests.adapters.openai.responses_api import both_apis, calling
+from tests.adapters.openai.responses_api import calling, every_api
 from tests.provider import Fail, Say
 from tests.verifying import is_rewriting, is_verifying, judging, review, turns
 
@@ -24,11 +24,11 @@ def policy(*repair, preset="balanced", **more):
 
 def script(provider, rewritten, served="1887", samples="1901", stronger=None):
     def reply(request):
-        if request.body["model"] == "stronger":
+        if request.body.get("model") == "stronger":
             return stronger
         return rewritten if is_rewriting(request) else samples if request.is_sample else served
 
-    provider.script = both_apis(reply)
+    provider.script = every_api(reply)
 
 
 def ask(provider, settings, **more):
@@ -106,7 +106,9 @@ def test_escalation_follows_a_failed_rewrite_and_is_checked_by_its_own_samples(p
     script(provider, "1950", stronger="1923")
     reply = ask(provider, policy("rewrite", "escalate", escalation="openai/stronger"))
     assert (reply.text, reply.verdict.repaired) == ("1923", "escalated")
-    assert sum(request.body["model"] == "stronger" for request in provider.requests) == 1 + reply.verdict.samples_used
+    assert (
+        sum(request.body.get("model") == "stronger" for request in provider.requests) == 1 + reply.verdict.samples_used
+    )
     assert reply.verdict.cost.calls == len(provider.requests) - 1
 
 

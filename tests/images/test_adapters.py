@@ -14,7 +14,7 @@ from guard import Guard, verdict_of
 from guard.core.images import image_part, images_in, url_of
 from guard.language.prompt import Prompt
 from guard_langchain import GuardCallback, GuardedChatModel
-from tests.adapters.openai.responses_api import both_apis
+from tests.adapters.openai.responses_api import every_api
 from tests.provider import Fail, Provider
 
 IMAGE = "data:image/png;base64,aW1hZ2U="
@@ -48,7 +48,7 @@ def way(request, provider, start, tmp_path):
         )
 
     def responses(url, policy):
-        provider.script = both_apis(provider.script)
+        provider.script = every_api(provider.script)
         return verdict_of(client(policy).responses.create(model="m", input=as_input(url)))
 
     def message(url):
@@ -157,7 +157,7 @@ def test_grounding_is_recorded_and_replayed(run, provider, tmp_path):
 
 
 def test_a_panelist_gets_the_image_of_a_responses_request_in_its_own_form(provider, image_host):
-    provider.script = both_apis(provider.script)
+    provider.script = every_api(provider.script)
     policy = {"extends": "balanced", "sampling": {"panel": [{"model": "openai/other", "api_base": image_host.url}]}}
     guard_openai.OpenAI(base_url=provider.url, api_key="k", policy=policy).responses.create(
         model="m", input=as_input(IMAGE)

@@ -43,7 +43,7 @@ def test_the_served_call_keeps_what_would_make_samples_alike(provider, ask):
     assert served.headers["idempotency-key"] == "k"
     assert len(provider.samples) == 4
     for sample in provider.samples:
-        assert not {"seed", "top_p", "top_k"} & set(sample.body)
+        assert [sample.body.get(name) for name in ("seed", "top_p", "top_k")] == [None, 1, 40]
         assert (sample.body["x"], sample.headers.get("idempotency-key")) == (2, None)
 
 
@@ -159,7 +159,7 @@ def test_agreement_on_the_lead_up_is_none_on_a_fact_that_was_cut_off(provider, g
     )
     verdict = guard.ask("Who won the 1954 World Cup?", max_tokens=8, **provider.params).verdict
     assert (verdict.status, verdict.confidence) == ("unassessed", None)
-    assert "cut the answer off" in verdict.error
+    assert "was cut off" in verdict.error
 
 
 def test_a_request_whose_tools_the_provider_runs_is_not_repeated(provider, ask):

@@ -4,7 +4,7 @@ import openai
 import pytest
 
 from guard import verdict_of
-from tests.adapters.openai.responses_api import both_apis
+from tests.adapters.openai.responses_api import every_api
 from tests.provider import Fail, Raw, Say, chunks_of, event
 from tests.proxy.support import MESSAGES, QUESTION, RIVALS, client, http, metric, post, served
 
@@ -29,11 +29,11 @@ def respond(own, stream):
 @pytest.mark.parametrize("ask", [chat, respond])
 def test_an_answer_is_forwarded_or_withheld_without_a_trace(start, provider, ask, stream):
     own = client(start())
-    provider.script = both_apis(lambda request: "In MDCCC")
+    provider.script = every_api(lambda request: "In MDCCC")
     text, verdict, _ = ask(own, stream)
     assert (text, verdict.action, verdict.status) == ("In MDCCC", "forward", "ok")
     rivals = itertools.cycle(["20001", "20002", "20003"])
-    provider.script = both_apis(lambda request: f"{next(rivals)} BC" if request.is_sample else "7777 BC")
+    provider.script = every_api(lambda request: f"{next(rivals)} BC" if request.is_sample else "7777 BC")
     text, verdict, everything = ask(own, stream)
     assert (text, verdict.action, " BC" in everything) == ("I can't answer that reliably.", "abstain", False)
 
@@ -134,7 +134,7 @@ def test_models_and_embeddings_pass_through_and_nothing_else_does(start, provide
 
 def test_samples_are_given_a_stored_conversation_and_do_not_add_to_it(start, provider):
     earlier = {"id": "msg_1", "type": "message", "role": "user", "content": "Varn is a town."}
-    provider.script = lambda r: Raw({"data": [earlier]}) if "/items" in r.path else both_apis(lambda _: "1887")(r)
+    provider.script = lambda r: Raw({"data": [earlier]}) if "/items" in r.path else every_api(lambda _: "1887")(r)
     client(start()).responses.create(model="scripted", input=QUESTION, conversation="conv_1")
     assert {(len(sample.body["input"]), sample.body.get("conversation")) for sample in provider.samples} == {(2, None)}
 

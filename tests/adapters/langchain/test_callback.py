@@ -46,7 +46,7 @@ def test_samples_repeat_the_runs_request(provider, chat, method):
     callback = GuardCallback(model, policy=POLICY)
     model.with_structured_output(Built, method=method).invoke(QUESTION, {"callbacks": [callback]})
     [own] = (request.body for request in provider.requests if not request.is_sample)
-    assert [sample.body for sample in provider.samples] == [own | {"temperature": 1}] * SAMPLES
+    assert [sample.body for sample in provider.samples] == [own | {"temperature": 1, "store": False}] * SAMPLES
     assert callback.verdicts[0].fields.keys() == {"/year"}
 
 

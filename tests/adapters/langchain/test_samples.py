@@ -33,7 +33,7 @@ def test_the_callers_seed_and_temperature_stay_on_its_own_call(provider, chat, r
     assert own.items() >= NARROW.items()
     assert len(provider.samples) == SAMPLES
     for sample in provider.samples:
-        assert not sample.body.keys() & {"seed", "top_p"}
+        assert (sample.body.get("seed"), sample.body["top_p"]) == (None, 1)
         assert sample.body["user"] == "ada"
 
 

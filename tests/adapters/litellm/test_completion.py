@@ -121,7 +121,7 @@ def test_the_callers_seed_and_temperature_stay_on_its_own_call(provider, params,
     call(guard_litellm, **params, policy=POLICY, seed=7, temperature=0, extra_body={"top_k": 1})
     [own] = (request.body for request in provider.requests if not request.is_sample)
     assert (own["seed"], own["temperature"], own["top_k"]) == (7, 0, 1)
-    assert [sample.body.keys() & {"seed", "top_k"} for sample in provider.samples] == [set()] * SAMPLES
+    assert [(own.body.get("seed"), own.body["top_k"]) for own in provider.samples] == [(None, 40)] * SAMPLES
 
 
 def test_arguments_may_be_positional(provider, params):

@@ -68,7 +68,13 @@ def test_an_agreed_answer_is_forwarded_with_its_verdict(provider, proxy, stream)
     text, body = read(proxy(seed=7)(stream=stream, max_tokens=50, guided_regex="[0-9]+"))
     assert (text, verdict_of(body).action) == ("1887", "forward")
     sample = {"model": "scripted", "messages": MESSAGES, "max_tokens": 50, "guided_regex": "[0-9]+", "temperature": 1}
-    assert [request.body for request in provider.samples] == [sample] * SAMPLES
+    assert [request.body for request in provider.samples] == [sample | {"store": False}] * SAMPLES
+
+
+def test_samples_keep_litellms_own_system_prompt(provider, proxy):
+    proxy()(litellm_system_prompt="Be brief.")
+    assert provider.samples
+    assert {own.body["messages"][0]["content"] for own in provider.requests} == {"Be brief."}
 
 
 @either_way

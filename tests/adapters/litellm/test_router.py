@@ -41,7 +41,8 @@ def test_a_deployments_seed_does_not_reach_the_samples(provider, deployment, cal
     assert text_of(call(router, **ASKED, stream=stream)) == ABSTENTION
     own, *samples = (request.body for request in provider.requests)
     assert (own["seed"], own["temperature"], own["top_p"], own["top_k"]) == (7, 0, 0.1, 1)
-    assert samples == [ASKED | {"temperature": 1, "max_tokens": 50, "stop": ["."]}] * SAMPLES
+    wide = {"temperature": 1, "top_p": 1, "top_k": 40, "store": False}
+    assert samples == [ASKED | wide | {"max_tokens": 50, "stop": ["."]}] * SAMPLES
 
 
 @either_way

@@ -3,16 +3,19 @@
 import itertools
 import json
 
+from tests.adapters.anthropic import messages_api
 from tests.provider import Fail, Raw, Say, event
 
 _numbers = itertools.count()
 
 
-def both_apis(script):
+def every_api(script):
     def scripted(request):
-        said = script(request)
-        if not request.path.partition("?")[0].endswith("/responses") or isinstance(said, Fail | Raw):
+        said, path = script(request), request.path.partition("?")[0]
+        if isinstance(said, Fail | Raw):
             return said
+        if not path.endswith("/responses"):
+            return messages_api.reply(request, said) if messages_api.is_called(path) else said
         body = response_of(said)
         return Raw([named(data) for data in events_of(body)] if request.body.get("stream") else body)
 

@@ -5,7 +5,7 @@ import threading
 import time
 
 import guard_openai
-from tests.adapters.openai.responses_api import both_apis
+from tests.adapters.openai.responses_api import every_api
 
 QUESTION = "In which year was the Varn lighthouse built?"
 CHAT = {"model": "scripted", "messages": [{"role": "user", "content": QUESTION}]}
@@ -35,7 +35,7 @@ def script(provider, served, samples):
         said = next(turns) if request.is_sample else served
         return said(request) if callable(said) else said
 
-    provider.script = both_apis(say)
+    provider.script = every_api(say)
 
 
 def agree(provider):

@@ -38,7 +38,8 @@ def test_the_callers_seed_and_temperature_stay_out_of_the_samples(provider, clie
     client.chat.completions.create(**CHAT, seed=7, temperature=0, extra_body={"top_k": 1, "vendor": "kept"})
     (served,) = [request.body for request in provider.requests if not request.is_sample]
     assert served == {**CHAT, "seed": 7, "temperature": 0, "top_k": 1, "vendor": "kept"}
-    assert [sample.body for sample in provider.samples] == [{**CHAT, "temperature": 1, "vendor": "kept"}] * SAMPLES
+    wanted = {**CHAT, "temperature": 1, "top_k": 40, "store": False, "vendor": "kept"}
+    assert [sample.body for sample in provider.samples] == [wanted] * SAMPLES
 
 
 def test_samples_have_the_callers_headers_but_cannot_come_from_a_cache(provider):

@@ -10,7 +10,7 @@ import guard_litellm
 import guard_openai
 from guard import Guard, verdict_of
 from guard_langchain import GuardedChatModel
-from tests.adapters.openai.responses_api import both_apis
+from tests.adapters.openai.responses_api import every_api
 from tests.provider import Fail
 
 VAGUE = "When did the war end?"
@@ -115,7 +115,7 @@ def test_a_slow_sample_does_not_cost_the_probe_its_time(provider):
 
 
 def test_history_that_the_provider_holds_may_supply_what_is_missing(provider):
-    provider.script = both_apis(lambda request: "1945")
+    provider.script = every_api(lambda request: "1945")
     client = guard_openai.OpenAI(base_url=provider.url, api_key="sk-test")
     verdict = verdict_of(client.responses.create(model="scripted", input=VAGUE, previous_response_id="resp_1"))
     assert (verdict.action, verdict.status, verdict.cost.calls) == ("forward", "ok", verdict.samples_used)

@@ -10,7 +10,7 @@ _T = TypeVar("_T")
 def restore(data: object, field: Json | None) -> None:
     """In a body, chunk or event that was just decoded, put the field itself in the place of its copy."""
     if field is not None:
-        for holder in (mapping(data), mapping(mapping(data).get("response"))):
+        for holder in (mapping(data), *(mapping(mapping(data).get(key)) for key in ("response", "message"))):
             if FIELD in holder:
                 holder[FIELD] = field
 

@@ -2,19 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
-import openai
 from httpx2 import Response
-from openai._models import FinalRequestOptions
 
-from guard import Answer, Assessment, AsyncAssessment, Completion, Reply
+from guard.core.answer import Answer, Completion
+from guard.core.verdict import Reply
+from guard.engine.drivers import Assessment, AsyncAssessment
+from guard.sdk import http
+from guard.sdk.parsed import carry
+from guard.sdk.request import Options, Request
+from guard.sdk.streams import AsyncGuardedBody, GuardedBody
 from guard.wire import encoding
 from guard.wire.data import Json
-from guard_openai import _http
-from guard_openai._parsed import carry
-from guard_openai._request import Request
-from guard_openai._streams import AsyncGuardedBody, GuardedBody
 
 _Assessment = TypeVar("_Assessment", Assessment, AsyncAssessment)
 
@@ -29,13 +29,17 @@ class _Call(Generic[_Assessment]):
     """A stream has taken the assessment over."""
 
     @property
-    def options(self) -> FinalRequestOptions:
+    def options(self) -> Options:
         return self.request.options.model_copy(update={"post_parser": self})
 
     def __call__(self, parsed: Any) -> Any:
         # The parser of `.parse()` rebuilds the response from a dump, which has lost the withheld answer.
         parser = self.request.options.post_parser
-        return parsed if isinstance(parser, openai.NotGiven) else carry(parsed, parser(parsed))
+        return carry(parsed, parser(parsed)) if callable(parser) else parsed
+
+    def __deepcopy__(self, memo: object) -> Self:
+        """Some clients copy a request's options whole."""
+        return self
 
     def _may_be_a_body(self, served: Response) -> bool:
         """Some servers answer a request for a stream with a body, and some give a stream the wrong type."""
@@ -44,8 +48,8 @@ class _Call(Generic[_Assessment]):
     def _streamed(self, served: Response, body: type, base: type) -> Response:
         if not (self.request.streams or "event-stream" in served.headers.get("content-type", "")):
             return served
-        response = _http.like(served)
-        response.stream = _http.byte_stream(body, base)(self.request.api, served, response, self.assessment)
+        response = http.like(served)
+        response.stream = http.byte_stream(body, base)(self.request, served, response, self.assessment)
         self.streaming = True
         return response
 
@@ -57,11 +61,13 @@ class _Call(Generic[_Assessment]):
     def _replied(self, served: Response, body: Json, replies: Sequence[Reply]) -> Response:
         if not replies:  # There is no answer in it, so the SDK makes of it what it would without the guard.
             return served
+        if self.request.turn:
+            self.request.turn.answered(body, replies)
         content = encoding.encode_like(served.content, body, self.request.api.apply(body, replies))
-        response = _http.like(served, content)
+        response = http.like(served, content)
         if "content-length" in served.headers:
             response.headers["content-length"] = str(len(content))
-        _http.record(response, replies)
+        http.record(response, replies)
         return response
 
 
@@ -73,7 +79,7 @@ class Call(_Call[Assessment]):
             read = self._read(body)
             response = self._replied(served, body, [self.assessment.finish(one, read.id) for one in read.answers])
         else:
-            response = self._streamed(served, GuardedBody, _http.library_of(served).SyncByteStream)
+            response = self._streamed(served, GuardedBody, http.library_of(served).SyncByteStream)
         if buffered:
             response.read()
         return response
@@ -87,7 +93,7 @@ class AsyncCall(_Call[AsyncAssessment]):
             read = self._read(body)
             response = self._replied(served, body, [await self.assessment.finish(one, read.id) for one in read.answers])
         else:
-            response = self._streamed(served, AsyncGuardedBody, _http.library_of(served).AsyncByteStream)
+            response = self._streamed(served, AsyncGuardedBody, http.library_of(served).AsyncByteStream)
         if buffered:
             await response.aread()
         return response

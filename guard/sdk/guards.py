@@ -3,8 +3,9 @@
 from functools import cache
 from importlib.resources import files
 
-from guard import Guard, PolicyError
+from guard._guard import Guard
 from guard._settings import OFF, Settings
+from guard.core.errors import PolicyError
 from guard.wire.headers import POLICY
 
 

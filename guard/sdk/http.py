@@ -12,10 +12,15 @@ from typing import Any
 
 from httpx2 import URL, Request, Response
 
-from guard import Reply
+from guard.core.verdict import Reply
 from guard.wire import headers
 from guard.wire.data import FIELD, Json, field_of
 from guard.wire.synthetic import SyntheticReply
+
+
+def is_omitted(value: object) -> bool:
+    """Each SDK has its own pair of classes for a value that was not given."""
+    return type(value).__name__ in {"Omit", "NotGiven"}
 
 
 def library_of(response: Response) -> Any:

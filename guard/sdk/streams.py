@@ -10,37 +10,41 @@ from typing import Self
 
 from httpx2 import Response
 
-from guard import Assessment, AsyncAssessment, Reply
+from guard.core.verdict import Reply
+from guard.engine.drivers import Assessment, AsyncAssessment
 from guard.engine.gate import AsyncStreamGate, StreamGate
+from guard.sdk import http
+from guard.sdk.request import Request
 from guard.wire import sse
-from guard.wire.apis import Api
 from guard.wire.event_format import EventFormat
-from guard_openai import _http
 
 
 class _Body:
-    def __init__(self, served: Response, response: Response) -> None:
+    def __init__(self, request: Request, served: Response, response: Response) -> None:
+        self._format, self._turn = EventFormat(request.api), request.turn
         self._served = served
         # Weak, since the response owns this body, and a cycle would keep a dropped stream's socket open.
         self._response = weakref.ref(response)
         self._closed = False
         self._recorded = False
 
-    def _record(self, replies: Sequence[Reply]) -> None:
+    def _record(self, events: Sequence[sse.Event], replies: Sequence[Reply]) -> None:
         if replies and not self._recorded and (response := self._response()):
             self._recorded = True
-            _http.record(response, replies)
+            http.record(response, replies)
+            if self._turn:
+                self._turn.answered(self._format.body(events), replies)
 
     def _note_elapsed(self) -> None:
         if response := self._response():
-            _http.copy_elapsed(self._served, response)
+            http.copy_elapsed(self._served, response)
 
 
 class GuardedBody(_Body):
-    def __init__(self, api: Api, served: Response, response: Response, assessment: Assessment) -> None:
-        super().__init__(served, response)
+    def __init__(self, request: Request, served: Response, response: Response, assessment: Assessment) -> None:
+        super().__init__(request, served, response)
         self._assessment = assessment
-        self._gate = StreamGate(EventFormat(api), assessment)
+        self._gate = StreamGate(self._format, assessment)
         self._events = self._gate.relay(_events(served))
 
     def __iter__(self) -> Self:
@@ -55,7 +59,7 @@ class GuardedBody(_Body):
         # Another thread may have closed the stream meanwhile, and so cancelled the evidence for this event.
         if self._closed:
             raise StopIteration
-        self._record(self._gate.replies)
+        self._record(self._gate.served, self._gate.replies)
         if event is None:
             raise StopIteration
         return event.raw
@@ -68,10 +72,10 @@ class GuardedBody(_Body):
 
 
 class AsyncGuardedBody(_Body):
-    def __init__(self, api: Api, served: Response, response: Response, assessment: AsyncAssessment) -> None:
-        super().__init__(served, response)
+    def __init__(self, request: Request, served: Response, response: Response, assessment: AsyncAssessment) -> None:
+        super().__init__(request, served, response)
         self._assessment = assessment
-        self._gate = AsyncStreamGate(EventFormat(api), assessment)
+        self._gate = AsyncStreamGate(self._format, assessment)
         self._events = self._gate.relay(_aevents(served))
 
     def __aiter__(self) -> Self:
@@ -85,7 +89,7 @@ class AsyncGuardedBody(_Body):
             raise
         if self._closed:
             raise StopAsyncIteration
-        self._record(self._gate.replies)
+        self._record(self._gate.served, self._gate.replies)
         if event is None:
             raise StopAsyncIteration
         return event.raw

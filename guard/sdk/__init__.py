@@ -1,0 +1,1 @@
+"""What the clients of OpenAI's and Anthropic's SDKs share, which have one design."""
