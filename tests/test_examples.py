@@ -9,7 +9,7 @@ import pytest
 
 from guard import load_policy
 from guard.models.local import LocalModel
-from tests.adapters.openai.responses_api import calling
+from tests.adapters.openai.responses_api import calling, every_api
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -24,7 +24,10 @@ def blocks(language):
 def scripted_openai(provider, monkeypatch):
     monkeypatch.setenv("OPENAI_BASE_URL", provider.url)
     monkeypatch.setenv("OPENAI_API_KEY", "sk-test")
-    provider.script = lambda request: ["William Shakespeare"] * request.body.get("n", 1)
+    monkeypatch.setenv("ANTHROPIC_BASE_URL", provider.url.removesuffix("/v1"))
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "sk-test")
+    said = "William Shakespeare"
+    provider.script = every_api(lambda request: [said] * request.body["n"] if "n" in request.body else said)
     return provider
 
 
