@@ -13,7 +13,8 @@ from guard.core.meter import SCORING_DEADLINE_S, Meter
 from guard.core.threads import in_thread
 from guard.core.verdict import Reply, Verdict
 from guard.engine.assessor import Assessor
-from guard.engine.drivers import Assessment, AsyncAssessment, OnRecord
+from guard.engine.drivers import Assessment, AsyncAssessment
+from guard.engine.keeping import Keeper, OnRecord
 from guard.engine.languages import warm_up
 from guard.engine.recorded import AnswerLike, Panel, Recording, as_answer
 from guard.engine.script import current_script, scripted_answer
@@ -206,13 +207,14 @@ class Guard:
         context: Context = None,
         on_record: OnRecord | None = None,
         repair: bool = True,
+        record_id: str | None = None,
     ) -> Assessment:
         """For adapters: a context to make the caller's own call in. See docs/adapters.md.
 
         One that cannot put another answer in the served one's place passes `repair=False`.
         """
         case = self._assessor.live(Prompt.of(messages, context), source, repair)
-        return Assessment(case, source, self._assessor.report, on_record)
+        return Assessment(case, source, self._assessor.report, Keeper(case, source.model, on_record, record_id))
 
     def abegin(
         self,
@@ -222,9 +224,10 @@ class Guard:
         context: Context = None,
         on_record: OnRecord | None = None,
         repair: bool = True,
+        record_id: str | None = None,
     ) -> AsyncAssessment:
         case = self._assessor.live(Prompt.of(messages, context), source, repair)
-        return AsyncAssessment(case, source, self._assessor.report, on_record)
+        return AsyncAssessment(case, source, self._assessor.report, Keeper(case, source.model, on_record, record_id))
 
     def warm_up(self) -> None:
         """Load the judges and the policy's models now, not on the first request. Raises ModelError if one fails."""

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any, get_args
 
@@ -15,6 +16,7 @@ from langchain_core.outputs import ChatGenerationChunk
 from guard import Assessment, AsyncAssessment, Completion, Deadline, Guard, Source
 from guard.core.threads import in_thread
 from guard.models.drafts import Draft, current_draft
+from guard.models.params import caches_its_prompt
 from guard.wire.accounts import account
 from guard_langchain._clients import for_one_attempt
 from guard_langchain._reading import completion_of, conversation
@@ -65,10 +67,12 @@ class Call:
     def _source(self, send: Any) -> Source[Any]:
         name = next((value for key in _NAMES if isinstance(value := self._params.get(key), str)), None)
         client = self._fields.get("root_client")
+        caches = caches_its_prompt([message.content for message in self._messages])
+        source = Source(self._key(), self._params, send, model=name, caches_prompt=caches)
         if name and type(client) is openai.OpenAI:
             connection = {"api_base": str(client.base_url), "api_key": client.api_key}
-            return Source(self._key(), self._params, send, model=f"openai/{name}", connection=connection)
-        return Source(self._key(), self._params, send, model=name)
+            return replace(source, model=f"openai/{name}", connection=connection)
+        return source
 
     def _send(self, params: dict[str, Any], deadline: Deadline) -> Completion:
         limiter = self._model.rate_limiter

@@ -1,6 +1,7 @@
 """LangChain's messages, in the guard's terms."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -13,7 +14,8 @@ from guard.wire.data import FIELD
 
 _ROLES = {"human": "user", "ai": "assistant"}
 # OpenAI and Gemini, Anthropic, Bedrock, Ollama.
-FINISH_KEYS = ("finish_reason", "stop_reason", "stopReason", "done_reason")
+FINISH_KEYS = {"finish_reason": "stop", "stop_reason": "end_turn", "stopReason": "end_turn", "done_reason": "stop"}
+"""Each with its word for a good ending."""
 
 
 def conversation(messages: Sequence[BaseMessage]) -> list[dict[str, Any]]:
@@ -93,7 +95,10 @@ def _converted(message: BaseMessage) -> list[dict[str, Any]] | None:
 def _finish_reason(metadata: Mapping[str, Any]) -> str | None:
     if isinstance(details := metadata.get("incomplete_details"), Mapping) and details.get("reason"):
         return str(details["reason"])
-    return next((str(metadata[key]) for key in FINISH_KEYS if metadata.get(key)), None)
+    # LangChain joins the chunks' metadata, so a server that ends twice gives "stopstop".
+    return next(
+        (re.sub(r"^(\w{3,40}?)\1+$", r"\1", str(metadata[key])) for key in FINISH_KEYS if metadata.get(key)), None
+    )
 
 
 def _logprobs(found: object) -> tuple[float, ...] | None:

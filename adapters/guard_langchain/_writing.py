@@ -16,7 +16,7 @@ from guard_langchain._reading import FINISH_KEYS, answer_of, metadata_of
 _HARMLESS = frozenset(
     {"model", "model_name", "model_provider", "service_tier", "system_fingerprint", "token_usage", "usage"}
 )
-_ENDINGS = frozenset({*FINISH_KEYS, "status", "incomplete_details"})
+_ENDINGS = frozenset({*FINISH_KEYS, "status", "incomplete_details", "stop_details"})
 
 
 def replied(result: ChatResult, replies: Sequence[Reply]) -> ChatResult:
@@ -53,7 +53,7 @@ def _stand_in(served: ChatGeneration, reply: Reply) -> ChatGeneration:
     metadata = metadata_of(served)
     # An answer that was cut off still is when it has lost a sentence.
     ends_anew = has_its_own_ending(reply, answer_of(served).finish_reason)
-    ended = {"finish_reason": "stop"} if ends_anew else _only(metadata, _ENDINGS)
+    ended = _only(FINISH_KEYS, {"finish_reason", *metadata}) if ends_anew else _only(metadata, _ENDINGS)
     extras: dict[str, Any] = {} if reply.refusal is None else {"refusal": reply.refusal}
     if reply.verdict.repaired and served.message.additional_kwargs.get("parsed") is not None:
         extras["parsed"] = json_of(reply.text)  # What langchain-openai's parser reads, in place of the content.

@@ -55,6 +55,10 @@ def describe(policy: Policy) -> list[str]:
         lines.append(f"Expects {', '.join(map(name_of, policy.languages))}, and reads any other language too.")
     if policy.assess_fraction < 1:
         lines.append(f"Assesses {policy.assess_fraction:.0%} of requests, and forwards the rest unassessed.")
+    if records := policy.records:
+        lines.append(
+            f"Records {100 * records.fraction:g}% of the assessed requests in {records.path}, with all samples."
+        )
     if policy.mode == "observe":
         lines.append("Never changes a reply: the verdict only reports what the rules would do.")
     if policy.mode == "enforce":

@@ -8,7 +8,15 @@ import typer
 from guard.cli.terminal import PolicyOption, ProfileOption
 from guard.core.errors import InputError
 
-_ONE_DEPLOYMENT = ("upstream", "policy", "profile", "upstream_key_env", "client_keys_env", "records")
+_ONE_DEPLOYMENT = (
+    "upstream",
+    "policy",
+    "profile",
+    "upstream_key_env",
+    "client_keys_env",
+    "records",
+    "records_fraction",
+)
 
 
 def serve(
@@ -29,11 +37,12 @@ def serve(
         str | None, typer.Option(metavar="VARIABLE", help="Holds the keys that callers must give, with commas between.")
     ] = None,
     records: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Log each prompt, answer and its samples.")
+        str | None, typer.Option(metavar="FILE", help="Record each prompt, answer, its samples and the verdict.")
     ] = None,
+    records_fraction: Annotated[float | None, typer.Option(metavar="SHARE", help="Record only this share.")] = None,
     playground: Annotated[bool, typer.Option("--playground", help="Serve a page to try it on, at /.")] = False,
 ) -> None:
-    """Run an OpenAI-compatible proxy that guards any app."""
+    """Run a proxy that guards any app, on OpenAI's or Anthropic's API."""
     if (upstream is None) == (config is None):
         raise InputError("Give either --upstream URL, such as https://api.openai.com/v1, or --config FILE.")
     sources = {name: context.get_parameter_source(name) for name in _ONE_DEPLOYMENT}

@@ -24,7 +24,7 @@ def as_chat_turns(messages: Iterable[_Data]) -> Iterator[_Data]:
             continue
         results = [block for block in blocks if block.get("type") == "tool_result"]
         yield from map(_result, results)
-        calls = [*(message.get("tool_calls") or ())] or calls_among(blocks)
+        calls = message.get("tool_calls") or calls_among(blocks)
         parts = _parts([block for block in blocks if block.get("type") not in ("tool_use", "tool_result", *_THOUGHTS)])
         if parts or not results:
             yield {**message, "content": parts or None, **({"tool_calls": calls} if calls else {})}

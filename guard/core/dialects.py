@@ -53,11 +53,13 @@ NO_CACHE = {
     "x-openrouter-cache": "false",
     "x-portkey-cache-force-refresh": "true",
 }
+ONE_REQUESTS_OWN = r"idempotency|request-id"
+"""Headers that would get a sample the served answer; or its id, as vLLM makes that of `x-request-id`."""
 CACHE_STATUS = ("cf-aig-cache-status", "helicone-cache", "x-openrouter-cache-status", "x-portkey-cache-status")
 """Each says "HIT" of a reply that came from the gateway's cache all the same."""
 WEAK_ID = r"chatcmpl-\d{1,3}"
 """Ollama has only 999 of these, so two replies may share one by chance."""
-PROMPT_CACHE_MARKS = frozenset({"cache_control", "cachePoint"})
+PROMPT_CACHE_MARKS = frozenset({"cache_control", "cachePoint", "cache_control_injection_points"})
 """With one of these, a prompt is written to the cache at a higher price, and can be read once the reply has begun."""
 
 # The beginnings of the types of the tools that the app runs. The provider runs all others.
@@ -72,9 +74,12 @@ SEARCH_PARAMETERS = frozenset(
     {"web_search_options", "mcp_servers", "plugins", "data_sources", "dataSources", "search_parameters"}
     | {"enable_search"}
 )
-HARMLESS_PLUGINS = frozenset({"response-healing", "context-compression"})
+HARMLESS_PLUGINS = frozenset({"response-healing", "context-compression", "auto-router", "moderation"})
 ONLINE_SUFFIX = ":online"
-SEARCH_MODELS = r":online\b|-search-(?:preview|api)|deep-research|(?:^|/)(?:sonar|compound)(?:$|-)"
+SEARCH_MODELS = (
+    r":online\b|-search-(?:preview|api)\b|\b(?:o\d(?:-mini)?|sonar)-deep-research"
+    r"|(?:^|/)sonar(?:-reasoning)?(?:-pro)?(?:-search)?$|\bgroq/compound(?:-beta)?(?:-mini)?$"
+)
 
 # The HTTP status that an error inside a 200 stands for, by its code or type. Any other code blames the request.
 ERROR_STATUS = {
@@ -85,5 +90,11 @@ ERROR_STATUS = {
     **dict.fromkeys(("provider_overloaded", "provider_unavailable", "slow_down"), 503),
 }
 
-REASKS = ("Correct your JSON ONLY RESPONSE", "Validation Error", "Recall the function correctly")
+REASKS = (
+    "Correct your JSON ONLY RESPONSE, based on the following errors:\n",
+    "Validation Error found:\n",
+    "Validation Errors found:\n",
+    "Validation Error due to no tool invocation:\n",
+    "Recall the function correctly, fix the errors",
+)
 """How Instructor begins the turn in which it asks again, after a reply that it could not parse."""

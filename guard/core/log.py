@@ -12,7 +12,7 @@ from guard.core.verdict import Verdict
 
 _FIELDS = {
     "action",
-    "would",
+    "edit",
     "repaired",
     "kind",
     "language",
@@ -62,4 +62,4 @@ def warn_once(event: str, advice: str) -> None:
 
 def log_verdict(verdict: Verdict, **text: str) -> None:
     log = logger().warning if verdict.error and verdict.status == "unassessed" else logger().info
-    log("verdict", **verdict.model_dump(include=_FIELDS), **text)
+    log("verdict", would=verdict.would and verdict.outcome, **verdict.model_dump(include=_FIELDS), **text)

@@ -25,7 +25,7 @@ _PROVIDERS = {
     "vertex_ai": "gcp.vertex_ai",
     "xai": "x_ai",
 }
-_SHOWN = {"action", "would", "repaired", "status", "kind", "rule", "confidence", "calibrated", "samples_used"}
+_SHOWN = {"action", "would", "edit", "repaired", "status", "kind", "rule", "confidence", "calibrated", "samples_used"}
 
 
 def assessment_span() -> Span:
@@ -74,7 +74,7 @@ def note_verdict(span: Span, verdict: Verdict, response_id: str | None, explain:
         return
     result = {
         "gen_ai.evaluation.name": "uncertainty",
-        "gen_ai.evaluation.score.label": verdict.would or verdict.action,
+        "gen_ai.evaluation.score.label": verdict.outcome if verdict.would else verdict.action,
         "gen_ai.evaluation.score.value": verdict.confidence,
         "gen_ai.evaluation.explanation": verdict.reason if explain else verdict.rule,
         "gen_ai.response.id": response_id,

@@ -10,6 +10,7 @@ from guard.core.claim import Standing
 from guard.core.source import SourcePassage
 
 Action: TypeAlias = Literal["forward", "abstain", "clarify"]
+Edit: TypeAlias = Literal["caveat", "mark", "remove"]
 Kind: TypeAlias = Literal["claim", "refusal", "clarification", "no_claim"]
 Status: TypeAlias = Literal["ok", "degraded", "unassessed"]
 Missing: TypeAlias = Literal["who", "where", "when", "which", "how many"]
@@ -65,6 +66,8 @@ class Verdict(Frozen):
 
     action: Action = "forward"
     would: Action | None = None
+    edit: Edit | None = None
+    """The most that was done to a forwarded answer, or under `observe` would be."""
     repaired: Literal["rewritten", "escalated"] | None = None
     kind: Kind = "claim"
     language: str | None = None
@@ -103,6 +106,11 @@ class Verdict(Frozen):
             for meaning in data.get("meanings", ()):
                 meaning["text"] = None
         return data
+
+    @property
+    def outcome(self) -> Action | Edit:
+        """What the policy does, or under `observe` would do: the edit if there is one, and else the action."""
+        return self.edit or self.would or self.action
 
     def revealed(self) -> "Verdict":
         """A copy that keeps the withheld answer and the samples' text when it is serialised."""

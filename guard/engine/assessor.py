@@ -64,7 +64,7 @@ class Assessor:
             drawn = replace(drawn, blank=Drawn(asked=blank_count(self.policy.wanted_signals, recording.prompt)))
         case = self._case(recording.prompt, recording.model, setup, seconds)
         can_probe = recording.model is not None and self._can_probe(recording.model)
-        return replace(case, can_probe=can_probe, review=recording.review), drawn
+        return replace(case, can_probe=can_probe, review=recording.review, probed=recording.probed), drawn
 
     def replay(self, recording: Recording, as_live: bool) -> Verdict:
         return self.replayed(*self.recorded(recording, as_live), recording, as_live)
@@ -77,7 +77,9 @@ class Assessor:
             step = advance(loop, None)
             while not isinstance(step, Reply):
                 if isinstance(step, Ask):  # The verifier's, if the policy names one and the record has no review.
-                    step = advance(loop, answered_apart(step, self.policy.sampling, case.meter))
+                    memo, key = recording.prompt.memo, repr(step)  # Each replay of one record would pay again.
+                    memo[key] = memo.get(key) or answered_apart(step, self.policy.sampling, case.meter)
+                    step = advance(loop, memo[key])
                 else:
                     step = advance(loop, first(drawn, step.total) if as_live and isinstance(step, Draw) else drawn)
             self.report(case, recording.served, step.verdict)

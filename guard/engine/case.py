@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from guard.checks.protocol import Check
+from guard.checks.vagueness.probe import ProbeResult
 from guard.checks.verifier.review import Review
 from guard.core.meter import Meter
 from guard.engine.rounds import rounds
@@ -48,6 +49,8 @@ class Case:
     """The model that gave the answer, if that is not the caller's."""
     review: Review | None = None
     """The verifier's, if a record holds it."""
+    probed: ProbeResult | None = None
+    """What the probe found, if a record holds that."""
     shown: Shown | None = None
     """What a stream has shown of the answer already."""
     flowing: bool = False

@@ -14,18 +14,17 @@ from guard.core.tracing import assessment_span, mark_failed
 from guard.core.verdict import Reply, Verdict
 from guard.engine.case import Case
 from guard.engine.flow import Flow, Following
+from guard.engine.keeping import Keeper
 from guard.engine.loop import Loop, advance, assess
 from guard.engine.reasking import remember
-from guard.engine.recorded import record_of
 from guard.engine.rounds import may_be_unsampled
 from guard.engine.sampler import TaskSampler, ThreadSampler
 from guard.language.kind import invites_no_claim
 from guard.models.draws import Draw, Drawn
 from guard.models.endpoints import endpoint_of
-from guard.models.params import caches_its_prompt
+from guard.models.params import asks_for_no_answer, caches_its_prompt
 from guard.models.source import AsyncSource, Source, SyncSource
 
-OnRecord: TypeAlias = Callable[[dict[str, Any]], object]
 _Report: TypeAlias = Callable[[Case, Answer, Verdict, str | None], None]
 
 # The event loop holds tasks weakly, so those that outlive their request are held here.
@@ -35,10 +34,10 @@ _background_tasks: set[asyncio.Task[None]] = set()
 class _Assessing:
     _sampler: ThreadSampler | TaskSampler
 
-    def __init__(self, case: Case, source: Source[Any], report: _Report, keep: OnRecord | None) -> None:
+    def __init__(self, case: Case, source: Source[Any], report: _Report, keeper: Keeper) -> None:
         self._case = case
         self._endpoint = endpoint_of(source)
-        self._report, self._keep, self._source = report, keep, source
+        self._report, self._keeper, self._source = report, keeper, source
         self._later: list[Completion] = []
         self._meter: Meter = case.meter
         self._meter.span = assessment_span()
@@ -57,8 +56,9 @@ class _Assessing:
         may_need_none = (
             invites_no_claim(case.prompt) or may_be_unsampled(case.prompt, case.policy) or case.may_hide_tools
         )
+        may_need_none |= asks_for_no_answer(self._source.params)
         if not (case.skipped or case.script or self._endpoint.recently_limited or may_need_none):
-            self._sampler.request(Draw(case.rounds[0]))
+            self._sampler.request(self._keeper.widened(Draw(case.rounds[0])))
 
     def flow(self) -> Flow:
         """For the stream gate: begin to follow the answer. `finish` then goes on from what has been shown."""
@@ -71,11 +71,9 @@ class _Assessing:
         return (yield from assess(self._flow.concluding() if self._flow else self._case, served.answers[0], served.id))
 
     def _enter(self) -> None:
-        sampling = self._case.policy.sampling
+        sampling, source = self._case.policy.sampling, self._source
         # Samples sent at once would each write the prompt to the cache, where later ones read it.
-        cached = "start" not in sampling.model_fields_set and caches_its_prompt(
-            [self._source.params, self._case.prompt.messages]
-        )
+        cached = "start" not in sampling.model_fields_set and (source.caches_prompt or caches_its_prompt(source.params))
         if sampling.start == "together" and not cached:
             self.first_token()
 
@@ -94,8 +92,7 @@ class _Assessing:
         remember(self._source.key, self._case.prompt, reply.verdict)
         if drawn:
             self._endpoint.note_samples([own for one in drawn.completions for own in one.answers], self._source.model)
-        if self._keep and drawn:
-            self._keep(record_of(self._case.prompt, served, drawn, self._source.model, self._case.policy.sampling))
+        self._keeper.keep(served, drawn, reply)
         return reply
 
     def _note(self, error: BaseException | None) -> None:
@@ -110,8 +107,8 @@ class Assessment(_Assessing):
 
     _sampler: ThreadSampler
 
-    def __init__(self, case: Case, source: SyncSource, report: _Report, keep: OnRecord | None) -> None:
-        super().__init__(case, source, report, keep)
+    def __init__(self, case: Case, source: SyncSource, report: _Report, keeper: Keeper) -> None:
+        super().__init__(case, source, report, keeper)
         self._sampler = ThreadSampler(source, case.prompt, case.policy, case.meter)
 
     def __enter__(self) -> Self:
@@ -159,9 +156,9 @@ class Assessment(_Assessing):
         loop, samples = self._loop(served), None
         step = advance(loop, None)
         while not isinstance(step, Reply):
-            drawn = self._sampler.collect(step)
+            drawn = self._sampler.collect(self._keeper.widened(step))
             samples = drawn if isinstance(step, Draw) and not step.model else samples
-            step = advance(loop, drawn)
+            step = advance(loop, self._keeper.as_asked(step, drawn))
         return self._concluded(served, samples, step)
 
 
@@ -170,8 +167,8 @@ class AsyncAssessment(_Assessing):
 
     _sampler: TaskSampler
 
-    def __init__(self, case: Case, source: AsyncSource, report: _Report, keep: OnRecord | None) -> None:
-        super().__init__(case, source, report, keep)
+    def __init__(self, case: Case, source: AsyncSource, report: _Report, keeper: Keeper) -> None:
+        super().__init__(case, source, report, keeper)
         self._sampler = TaskSampler(source, case.prompt, case.policy, case.meter)
 
     async def __aenter__(self) -> Self:
@@ -216,7 +213,7 @@ class AsyncAssessment(_Assessing):
         loop, samples = self._loop(served), None
         step = await in_thread(advance, loop, None)
         while not isinstance(step, Reply):
-            drawn = await self._sampler.collect(step)
+            drawn = await self._sampler.collect(self._keeper.widened(step))
             samples = drawn if isinstance(step, Draw) and not step.model else samples
-            step = await in_thread(advance, loop, drawn)
+            step = await in_thread(advance, loop, self._keeper.as_asked(step, drawn))
         return self._concluded(served, samples, step)

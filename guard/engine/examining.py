@@ -60,6 +60,8 @@ def _examine(case: Case, served: Answer, response_id: str | None, known: Undersp
     checking, suspect = Checking(case, *read), is_suspect(vague, policy)
     # A model that turns to a tool may be fetching the very thing that the request leaves out.
     request = known or Underspecification(vague, score_decides=not (suspect and (case.can_probe or served.tool_calls)))
+    if case.probed and lowest_limit(policy) is not None:
+        request = replace(request, probed=case.probed)
     probing = case.live and case.can_probe and lowest_limit(policy) is not None and not (known or served.tool_calls)
     if probing and suspect:
         # The first samples are under way meanwhile, and what the probe finds may make further ones needless.
@@ -95,4 +97,9 @@ def vagueness_of(case: Case) -> Vagueness:
     if case.prompt.continues_stored or case.prompt.last_reply in ours:
         return Vagueness(0.0)
     # A score that no rule reads is not worth loading a model for.
-    return vagueness(case.prompt, None if lowest_limit(case.policy) is None else case.judge, case.languages.user)
+    judge = None if lowest_limit(case.policy) is None else case.judge
+    key = f"vagueness by {judge and case.policy.judge} in {case.languages.user}"
+    if key not in case.prompt.memo:  # A record is replayed under many policies.
+        case.prompt.memo[key] = vagueness(case.prompt, judge, case.languages.user)
+    found: Vagueness = case.prompt.memo[key]
+    return found

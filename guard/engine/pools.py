@@ -75,7 +75,7 @@ class _Pool:
 
     def _attempts(self, size: int) -> Attempts:
         params = independent(self._source.params, self._sampling.temperature, provider_of(self._source.model or ""))
-        params |= {**self._source.optional, **({"n": size} if size > 1 else {})}
+        params |= {**self._source.optional, **self._sampling.params, **({"n": size} if size > 1 else {})}
         return Attempts(self._source, params, self._sampling.retries, self._meter, self._deadline)
 
     def _received(self, completion: Completion, size: int) -> None:

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 from pydantic import ValidationError
 
+from guard.checks.vagueness.probe import ProbeResult
 from guard.checks.verifier.review import Review
 from guard.core.answer import Answer, Completion
 from guard.core.errors import InputError
@@ -30,6 +31,7 @@ class Recording:
     temperature: float | None = None
     blank: Sequence[AnswerLike] = ()
     review: Review | None = None
+    probed: ProbeResult | None = None
 
     def drawn(self, live: Sampling | None) -> tuple[Drawn, Setup]:
         """All the answers, or no more than a live call could draw; and the settings that this amounts to."""
@@ -93,22 +95,3 @@ def written(answer: Answer | None) -> dict[str, Any] | str | None:
         return None
     known = answer.model_dump(mode="json", exclude_defaults=True)
     return known if len(known) > 1 else answer.text
-
-
-def record_of(
-    prompt: Prompt, served: Completion, drawn: Drawn, model: str | None, sampling: Sampling
-) -> dict[str, Any]:
-    """A live request in the record format, with no label."""
-    samples, *theirs = (list(map(written, independent_answers(own, served))) for own in (drawn, *drawn.parts))
-    record = {
-        "messages": list(prompt.messages),
-        "answer": written(served.answers[0]),
-        "samples": samples,
-        "panel": {panelist.model: answers for panelist, answers in zip(sampling.panel, theirs, strict=True)} or None,
-        "blank_answers": drawn.blank and list(map(written, independent_answers(drawn.blank, served))),
-        "context": None if prompt.given_context is None else list(prompt.given_context),
-        "tools": list(prompt.tools.given) or None,
-        "model": model,
-        "sampling": {"temperature": sampling.temperature, "max_samples": sampling.max_samples},
-    }
-    return {key: value for key, value in record.items() if value is not None}

@@ -5,12 +5,12 @@ from typing import TypeAlias
 
 from guard.core.answer import Answer
 from guard.core.findings import Findings
-from guard.core.verdict import Action, Reply, Verdict
+from guard.core.verdict import Action, Edit, Reply, Verdict
 from guard.engine.case import Case
 from guard.engine.shown import Shown
 from guard.language.markup import json_of
 from guard.policy.decision import Decision, is_below
-from guard.policy.editing import edited
+from guard.policy.editing import doubtful_spans, edited
 from guard.policy.messages import caveat_for, worded
 from guard.policy.schema import Rule
 
@@ -30,6 +30,9 @@ def reply_for(case: Case, served: Answer, findings: Findings, decision: Decision
         if case.shown
         else _whole(case, served, findings, rule)
     )
+    would, edit = action, _edit(served.text, text, withheld, rule, findings) if action == "forward" else None
+    if observing:
+        action, text, withheld = "forward", served.text, None
     if action != "forward":
         asked = _in_its_place(action, rule, findings, case.languages.user) if action == "clarify" else None
         findings = replace(findings, clarification=asked)
@@ -37,7 +40,8 @@ def reply_for(case: Case, served: Answer, findings: Findings, decision: Decision
     verdict = Verdict(
         **{name: value for name, value in vars(findings).items() if name in Verdict.model_fields},
         action=action,
-        would=rule.then if observing else None,
+        would=would if observing else None,
+        edit=edit,
         rule=decision.name,
         language=None if case.skipped else case.languages.answer,
         cost=case.meter.cost(),
@@ -50,9 +54,14 @@ def reply_for(case: Case, served: Answer, findings: Findings, decision: Decision
     return Reply("" if case.structured else text, verdict, text if case.structured else None, original=served.text)
 
 
+def _edit(served: str, text: str, withheld: str | None, rule: Rule, findings: Findings) -> Edit | None:
+    if text == served:
+        return None
+    marks = rule.sentences == "mark" and doubtful_spans(findings, served, rule.sentences_below)
+    return "remove" if withheld is not None else "mark" if marks or not text.startswith(served) else "caveat"
+
+
 def _whole(case: Case, served: Answer, findings: Findings, rule: Rule) -> _Outcome:
-    if case.policy.mode == "observe":
-        return "forward", served.text, None
     language, parsed = case.languages.user, case.structured or served.tool_calls or json_of(served.text) is not None
     kept: str | None = served.text
     if rule.sentences and not parsed:

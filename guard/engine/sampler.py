@@ -106,9 +106,11 @@ class _Sampler(Generic[_Pool]):
         return source_of(chat, params, self._send(chat))
 
     def _open(self, source: Source[Any], temperature: float | None = None) -> _Pool:
-        # `use_n` speaks for the caller's own provider alone.
+        # `use_n` and `params` speak for the caller's own provider alone.
         sampling = self._policy.sampling
-        sampling = sampling if source.key == self._source.key else sampling.model_copy(update={"use_n": False})
+        sampling = (
+            sampling if source.key == self._source.key else sampling.model_copy(update={"use_n": False, "params": {}})
+        )
         sampling = sampling if temperature is None else sampling.model_copy(update={"temperature": temperature})
         self._pools.append(type(self)._pool(source, sampling, self._meter))
         return self._pools[-1]
@@ -134,7 +136,7 @@ class ThreadSampler(_Sampler[ThreadPool]):
 
 def answered_apart(ask: Ask, sampling: Sampling, meter: Meter) -> Drawn:
     """By the model that `ask` names, where there is no caller's model and no deadline but a sample's."""
-    sampling = sampling.model_copy(update={"temperature": ask.temperature or 0.0, "use_n": False})
+    sampling = sampling.model_copy(update={"temperature": ask.temperature or 0.0, "use_n": False, "params": {}})
     sources = (source_for(ask, turns, None, lambda chat: chat.complete) for turns in ask.conversations)
     patient = (replace(source, params={**source.params, "timeout": sampling.deadline_s}) for source in sources)
     return Drawn(parts=tuple(ThreadPool(source, sampling, meter).collect(ask.times) for source in patient))

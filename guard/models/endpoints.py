@@ -22,7 +22,7 @@ _MODES = ("reasoning_effort", "reasoning", "thinking")
 _LONG_CHARS, _ALWAYS = 150, 3
 _GREEDY = (
     "Long samples from {} are always identical, so their agreement means nothing. Check for a cache, or for greedy "
-    "defaults: with vLLM, send top_k=-1 and top_p=1, or start it with --generation-config vllm."
+    "defaults: for vLLM, set sampling.params to {{top_k: -1, top_p: 1}}."
 )
 
 

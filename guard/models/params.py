@@ -6,7 +6,7 @@ from typing import Any
 from guard.core import dialects
 from guard.core.answer import text_of
 from guard.core.errors import InputError
-from guard.models.headers import is_idempotency
+from guard.models.headers import repeatable
 from guard.models.hosted import without_provider_tools
 
 _CALLERS_OWN = frozenset({"n", "best_of", "stream", "stream_options", "temperature", "prediction"})
@@ -84,6 +84,11 @@ def continues_a_thread(params: Mapping[str, Any]) -> bool:
     return _mapping(params.get("thread")).get("type") == "continue"
 
 
+def asks_for_no_answer(params: Mapping[str, Any]) -> bool:
+    """It compacts a conversation, or only fills a prompt cache."""
+    return bool(params.get("compaction")) or params.get("max_tokens") == 0
+
+
 def caches_its_prompt(value: object, depth: int = 6) -> bool:
     """Somewhere in these parameters or messages is a breakpoint of a prompt cache."""
     if isinstance(value, Mapping):
@@ -113,7 +118,7 @@ def _widened(params: Mapping[str, Any], provider: str) -> dict[str, Any]:
         elif name in dialects.NESTED and isinstance(value, Mapping):
             value = _widened(value, provider)
         elif name in _HEADERS and isinstance(value, Mapping):
-            value = {header: text for header, text in value.items() if not is_idempotency(header)}
+            value = repeatable(value)
         kept[name] = value
     return kept
 

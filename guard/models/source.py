@@ -37,6 +37,8 @@ class Source(Generic[_Result]):
 
     It may be all of a LiteLLM call's arguments: only those that locate the server are kept.
     """
+    caches_prompt: bool = False
+    """The request has a prompt cache's breakpoint that `params` do not show."""
 
     @property
     def runs_provider_tools(self) -> bool:

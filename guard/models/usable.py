@@ -79,7 +79,7 @@ def answers_and_copies(drawn: Drawn, served: Completion) -> Iterator[tuple[Answe
 
 def _of_one_model(served: Answer, served_id: str | None, drawn: Drawn) -> Usable:
     samples, lost = [], Counter[str]()
-    trimmed_too = served.cut_off and not served.tool_calls and bool(finished(served).text)
+    trimmed_too = served.ending == "cut" and not served.tool_calls and bool(finished(served).text)
     for answer, cached in answers_and_copies(drawn, Completion((served,), served_id)):
         sample = "from a cache" if cached else _sample_or_flaw(answer, trimmed_too)
         if isinstance(sample, str):
@@ -110,8 +110,11 @@ def ending_in_words(answer: Answer) -> str:
 
 
 def comparable(served: Answer) -> Answer:
-    """The served answer without its unfinished sentence, unless that is all it has."""
-    whole = finished(served)
+    """The served answer without its unfinished sentence, unless that is all it has.
+
+    Only a limit cuts the samples off too. Where a filter or a failure ended it, they can speak to all of it.
+    """
+    whole = finished(served) if served.ending == "cut" else served
     return whole if whole.text else served
 
 

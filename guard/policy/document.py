@@ -58,7 +58,9 @@ def _survey(name: str, node: yaml.Node, location: Location, lines: dict[Location
         raise _too_deep(name)
     if len(lines) > MAX_POLICY_VALUES:
         raise PolicyError(f"{name} expands to more than {MAX_POLICY_VALUES:,} values. Use fewer aliases.")
-    if isinstance(node, yaml.SequenceNode):
+    if isinstance(node, yaml.ScalarNode):  # JSON writes an emoji as two escapes, which YAML leaves apart.
+        node.value = node.value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    elif isinstance(node, yaml.SequenceNode):
         for index, item in enumerate(node.value):
             lines[(*location, index)] = item.start_mark.line + 1
             _survey(name, item, (*location, index), lines)

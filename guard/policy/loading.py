@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from guard.core.errors import PolicyError
 from guard.core.limits import MAX_EXTENDS, MAX_POLICY_BYTES
 from guard.policy.document import Document, Location, parse
-from guard.policy.schema import JudgeSettings, Panelist, Policy, Probe, Rule, Sampling, Verifier, When
+from guard.policy.schema import JudgeSettings, Panelist, Policy, Probe, Records, Rule, Sampling, Verifier, When
 
 PRESETS = ("balanced", "strict", "observe", "single-call", "documents", "thorough")
 PolicyLike: TypeAlias = str | os.PathLike[str] | Policy | Mapping[str, Any]
@@ -28,6 +28,7 @@ _SECTIONS: dict[str, Any] = {
     "rules": Rule,
     "rules_first": Rule,
     "when": When,
+    "records": Records,
 }
 
 
@@ -95,6 +96,8 @@ def _resolve(document: Document, folder: Path, children: tuple[str, ...]) -> Pol
             data["judge"][key] = str((folder / name).resolve())
     if own.profile:
         data["profile"] = os.path.abspath(folder / os.path.expanduser(own.profile))
+    if own.records:
+        data["records"]["path"] = os.path.abspath(folder / os.path.expanduser(own.records.path))
     if own.extends is not None:
         place, identity = document.place(("extends",)), os.path.realpath(document.name)
         if identity in children or len(children) >= MAX_EXTENDS:

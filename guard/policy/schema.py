@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self, TypeAlias
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, WithJsonSchema, model_validator
 
 from guard.core.limits import MAX_PANEL_SAMPLES, MAX_PANELISTS, MAX_SAMPLES
 from guard.core.verdict import Action, Kind, Status
@@ -154,6 +154,8 @@ class Sampling(Section):
     """after_first_token lets a provider's prompt cache serve the samples."""
     use_n: bool = False
     """Ask for a round's samples in one request, which saves prompt tokens. OpenAI and Azure are asked so anyway."""
+    params: dict[str, JsonValue] = {}
+    """Added to each sample of the caller's own model, such as {top_k: -1, top_p: 1} for a greedy server."""
     repeat_provider_tools: bool = False
     """Sample a request even if the provider runs tools for it, such as a web search."""
     skip_tools: _Patterns = ()
@@ -219,6 +221,19 @@ class Verifier(Section):
         return Panelist(model=self.model, api_base=self.api_base, api_key_env=self.api_key_env)
 
 
+class Records(Section):
+    """A file of live requests, each with its samples and its verdict. Its name alone will do."""
+
+    path: str = Field(min_length=1)
+    """Relative to this file. It holds your users' prompts."""
+    fraction: _Share = 1.0
+    """The share of the assessed requests that is recorded. Each of them draws all of max_samples."""
+
+
+def _file_or_off(value: Any) -> Any:
+    return None if value is False else {"path": value} if isinstance(value, str) else value
+
+
 class Policy(Section):
     """What the guard does with an answer."""
 
@@ -256,6 +271,9 @@ class Policy(Section):
     """Keep a withheld answer and its samples in the serialised verdict."""
     log_text: bool = False
     """Put the question and the answer in the log."""
+    records: Annotated[Records | None, BeforeValidator(_file_or_off, json_schema_input_type=str | Records | None)] = (
+        None
+    )
 
     @property
     def wanted_signals(self) -> tuple[Estimator, ...]:

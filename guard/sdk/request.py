@@ -23,6 +23,7 @@ _Result = TypeVar("_Result", Completion, Awaitable[Completion])
 SAMPLE_MARK = "x-guard-sample"
 """Tells the client, when it has merged all headers, that the request is a sample's. It is not sent."""
 
+_QUEUED = "The response is written in the background, where the guard does not see it."
 # By these the SDK tells itself what to return.
 _SDKS_OWN = ("x-stainless-raw-response", "____stainless_override_cast_to")
 
@@ -54,7 +55,7 @@ class Request:
     @property
     def queued(self) -> bool:
         """The reply will be a receipt, and the answer is fetched later."""
-        return self.api is RESPONSES and bool(responses.why_unanswered(self.params))
+        return self.api is RESPONSES and bool(self.params.get("background")) and not self.streams
 
     @property
     def messages(self) -> list[Json]:
@@ -93,7 +94,7 @@ class Request:
             params=self.api.sample_params(self.params),
             send=send,
             optional=self.api.usage_request if self.streams else {},
-            skipped=self.api.why_unanswered(self.params),
+            skipped=_QUEUED if self.queued else None,
             model=f"{provider}/{self.params.get('model')}",
             connection=connection,
         )

@@ -43,8 +43,6 @@ class Api:
     """What the server-sent event with this data is called, if anything."""
     usage_request: Json
     """The parameters that make a stream report its tokens."""
-    why_unanswered: Callable[[Json], str | None] = lambda params: None
-    """Why the reply to this request will hold no answer."""
     outgoing: Callable[[Mapping[str, Any]], Json] = dict
     """A request of the guard's own, as this API takes it."""
 
@@ -87,7 +85,6 @@ RESPONSES = Api(
     conclude=responses_flow.conclude,
     event_name=lambda event: string(event.get("type")),
     usage_request={},
-    why_unanswered=responses.why_unanswered,
 )
 
 MESSAGES = Api(
@@ -108,7 +105,6 @@ MESSAGES = Api(
     conclude=messages_flow.conclude,
     event_name=lambda event: string(event.get("type")),
     usage_request={},
-    why_unanswered=messages.why_unanswered,
     outgoing=messages.outgoing,
 )
 

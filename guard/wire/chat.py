@@ -116,6 +116,8 @@ def _replied(choice: Json, answer: Answer, reply: Reply) -> Json:
         message = {"role": "assistant", **stand_in(reply)}
         ended = finish_reason(choice, reply)
         causes = {key: choice[key] for key in _CAUSES if key in choice and ended != "stop"}
+        if isinstance(causes.get("error"), dict):  # Its metadata may quote the answer.
+            causes["error"] = {key: own for key, own in causes["error"].items() if key in ("code", "type", "message")}
         return {"index": choice.get("index", 0), "message": message, "finish_reason": ended, "logprobs": None, **causes}
     message = mapping(choice.get("message"))
     message = {**message, text_field(message): reply.text}

@@ -17,6 +17,7 @@ def summary(verdicts: Sequence[Verdict]) -> dict[str, str]:
         "x-guard-status": [verdict.status for verdict in verdicts],
         "x-guard-confidence": ["null" if v.confidence is None else f"{v.confidence:.3f}" for v in verdicts],
         "x-guard-would": [verdict.would for verdict in verdicts if verdict.would],
+        "x-guard-edit": [verdict.edit for verdict in verdicts if verdict.edit],
         "x-guard-repaired": [verdict.repaired for verdict in verdicts if verdict.repaired],
     }
     return {name: ", ".join(values) for name, values in columns.items() if values}

@@ -25,12 +25,6 @@ def conversation(params: Mapping[str, Any]) -> list[Json]:
     return [*system, *objects(params.get("messages"))]
 
 
-def why_unanswered(params: Mapping[str, Any]) -> str | None:
-    if params.get("compaction") or params.get("max_tokens") == 0:
-        return "The request compacts a conversation or fills the prompt cache, and asks for no answer."
-    return None
-
-
 def sample_params(params: Json) -> Json:
     starts_a_thread = mapping(params.get("thread")).get("type") == "create"
     return without(params, *_CALLERS_OWN, *(["thread"] if starts_a_thread else []))
@@ -55,7 +49,7 @@ def read(body: Mapping[str, Any]) -> Completion:
         "prompt_tokens": sum(integer(usage.get(name)) for name in _PROMPT_TOKENS),
         "completion_tokens": usage.get("output_tokens"),
     }
-    message = {"type": "message", "content": objects(body.get("content")), "stop_reason": body.get("stop_reason")}
+    message = {"type": "message", "content": objects(body.get("content")), "stop_reason": _ending(body)}
     choices = [choice_of(message)] if isinstance(body.get("content"), list) else []
     return chat.read({"id": body.get("id"), "usage": tokens, "choices": choices})
 
@@ -107,6 +101,11 @@ def is_text(block: Json) -> bool:
     return block.get("type") == "text"
 
 
+def _ending(body: Mapping[str, Any]) -> str:
+    """Only a stream that broke off has none."""
+    return string(body.get("stop_reason")) or "incomplete"
+
+
 def _stand_in(body: Json, reply: Reply) -> Json:
     if reply.refusal is not None:  # The SDK parses every text block, so there must be none.
         details = {"type": "refusal", "category": None, "explanation": reply.refusal}
@@ -114,7 +113,7 @@ def _stand_in(body: Json, reply: Reply) -> Json:
     ending = {"stop_reason": "end_turn", "stop_sequence": None, "stop_details": None}
     return {
         "content": [text_block(reply.text)],
-        **(ending if has_its_own_ending(reply, body.get("stop_reason")) else {}),
+        **(ending if has_its_own_ending(reply, _ending(body)) else {}),
     }
 
 

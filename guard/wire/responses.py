@@ -25,12 +25,6 @@ def conversation(params: Mapping[str, Any]) -> list[Json]:
     return [*system, *filter(None, map(_as_message, _input(params)))]
 
 
-def why_unanswered(params: Mapping[str, Any]) -> str | None:
-    if params.get("background") and not params.get("stream"):
-        return "The response is written in the background, where the guard does not see it."
-    return None
-
-
 def is_call(item: Json) -> bool:
     """The app must carry it out. The provider has already made any other."""
     tool = string(item.get("type")).removesuffix("_call")

@@ -58,16 +58,29 @@ def test_so_it_is_through_every_adapter(provider, loop, name):
 @pytest.mark.parametrize(("text", "shown"), [("", ""), ("Varn was founded in 1887.", ABSTENTION)])
 def test_a_choice_keeps_its_error(provider, text, shown):
     body = provider.completion([Say(text, "error")])
-    body["choices"][0]["error"] = TOO_LONG
+    body["choices"][0]["error"] = TOO_LONG | ({"metadata": {"raw": text}} if text else {})
     ending(provider, Raw(body))
     (choice,) = client(provider).chat.completions.create(**CHAT).choices
     assert (choice.message.content, choice.finish_reason, choice.error) == (shown, "error", TOO_LONG)
 
 
-def test_a_stream_that_just_stops_is_not_judged_as_whole(provider):
-    text = "The harbour is the oldest part of the town. Varn was founded in 18"
-    provider.answers(Raw(list(map(event, chunks_of(provider.completion([text]))))[:-1]), [text])
-    assert "cut off" in finished(provider, True)[2].error
+def test_a_fact_in_the_sentence_that_a_filter_broke_off_is_judged(provider):
+    opening = "Varn is a small town in Norway."
+    provider.answers(Say(f"{opening} It was founded in 1887 by Olaf Brekke and", "content_filter"), [opening])
+    reply = client(provider).chat.completions.create(
+        model="scripted", messages=[{"role": "user", "content": "Describe Varn."}]
+    )
+    assert [span.standing for span in verdict_of(reply).spans] == ["confirmed", "unconfirmed"]
+
+
+def test_a_human_who_quotes_an_error_after_an_abstention_is_answered(provider):
+    ending(provider, "1887")
+    own = client(provider)
+    turns = [
+        own.chat.completions.create(**CHAT).choices[0].message,
+        {"role": "user", "content": "Validation Error: why?"},
+    ]
+    assert own.chat.completions.create(model="scripted", messages=[*CHAT["messages"], *turns]).choices
 
 
 class TestErrorsInsideA200:

@@ -1,18 +1,22 @@
 """Ways in which a provider could make a guess look certain, or leave it unchecked."""
 
+import time
+
 import litellm
 import pytest
 import structlog
 from langchain_anthropic import ChatAnthropic
 from langchain_aws import ChatBedrockConverse
+from langchain_openai import ChatOpenAI
 
 import guard_litellm
 from guard import Guard, Source, verdict_of
 from guard_langchain import GuardedChatModel
 from tests.adapters.entry_points import EntryPoints
 from tests.adapters.openai.responses_api import every_api, response_of
-from tests.provider import Fail, Raw, Say
+from tests.provider import Fail, Raw, Say, chunks_of, event
 from tests.providers.support import CHAT, MESSAGES, QUESTION, client, guesses
+from tests.proxy.support import post
 
 CACHING = {"X-OpenRouter-Cache": "true"}
 
@@ -37,6 +41,10 @@ class TestOpenRoutersCache:
         assert verdict_of(reply).action == "abstain"
         assert [own.headers["x-openrouter-cache"] for own in provider.requests if not own.is_sample] == ["true"]
 
+    def test_so_does_one_that_is_given_to_a_langchain_call(self, provider):
+        model = GuardedChatModel(ChatOpenAI(model="scripted", base_url=provider.url, api_key="sk-test"))
+        assert verdict_of(model.invoke(QUESTION, extra_headers=CACHING)).action == "abstain"
+
     @pytest.mark.parametrize("name", ["openai_chat", "litellm", "proxy_chat"])
     def test_a_hit_is_no_sample(self, provider, loop, name):
         provider.script = lambda own: Raw(provider.completion(["1887"]), {"X-OpenRouter-Cache-Status": "HIT"})
@@ -55,6 +63,18 @@ class TestVllm:
         reply = client(provider).chat.completions.create(**CHAT, extra_body={"top_k": given})
         assert verdict_of(reply).action == "abstain"
         assert {sample.body["top_k"] for sample in provider.samples} == {sent}
+
+    def test_a_policy_can_send_one(self, provider):
+        policy = {"extends": "balanced", "sampling": {"params": {"top_k": -1}}}
+        assert verdict_of(client(provider, policy=policy).chat.completions.create(**CHAT)).action == "abstain"
+
+    def test_a_request_id_that_becomes_the_responses_is_not_repeated(self, provider, start):
+        def script(own):
+            body = provider.completion(["1887"])
+            return Raw(body | {"id": own.headers.get("x-request-id", body["id"])})
+
+        provider.script = script
+        assert post(start(), headers={"x-request-id": "one"}).headers["x-guard-status"] == "ok"
 
     def test_a_server_that_is_named_as_vllm_needs_none(self, provider):
         assert Guard().ask(QUESTION, **provider.params | {"model": "hosted_vllm/own"}).verdict.action == "abstain"
@@ -85,7 +105,7 @@ class TestVllm:
         ({"model": "openai/gpt-5:online"}, True),
         ({"model": "gpt-4o-mini-search-preview"}, True),
         ({"model": "perplexity/sonar-pro"}, True),
-        ({"model": "my-research-sonarqube"}, False),
+        ({"model": "acme/compound-interest-tutor"}, False),
         ({"plugins": [{"id": "web"}]}, True),
         ({"plugins": [{"id": "web", "enabled": False}, {"id": "response-healing"}]}, False),
         ({"data_sources": [{"type": "azure_search"}]}, True),
@@ -199,6 +219,34 @@ def test_a_panelist_that_refuses_a_parameter_still_answers(provider, name, messa
     verdict = verdict_of(client(provider, policy=policy).chat.completions.create(**CHAT, stop=["\nQ:"], max_tokens=50))
     assert (verdict.status, verdict.signals["panel_agreement"]) == ("ok", 1)
     assert all(50 in own.body.values() for own in provider.requests)
+
+
+def test_langchain_samples_that_end_twice_are_whole(provider):
+    def script(own):
+        chunks = list(chunks_of(provider.completion([next(years) if own.is_sample else "1887"])))
+        return Raw([*map(event, [*chunks, chunks[-1]]), b"data: [DONE]\n\n"])
+
+    years, provider.script = guesses(), script
+    bare = ChatOpenAI(model="scripted", base_url=provider.url, api_key="sk-test")
+    *_, last = GuardedChatModel(bare, policy={"extends": "balanced", "stream": "sentences"}).stream(QUESTION)
+    assert verdict_of(last).action == "abstain"
+
+
+def test_chat_anthropics_samples_wait_for_its_cache_and_an_abstention_ends_in_its_words(provider):
+    def slowly(own):
+        time.sleep(0 if own.is_sample else 1)
+        order.append(own.is_sample)
+        return next(years) if own.is_sample else "1887"
+
+    years, order, provider.script = guesses(), [], every_api(slowly)
+    model = ChatAnthropic(model="claude-scripted", base_url=provider.url.removesuffix("/v1"), api_key="sk-test")
+    marked = [{"type": "text", "text": QUESTION, "cache_control": {"type": "ephemeral"}}]
+    reply = GuardedChatModel(model).invoke([{"role": "user", "content": marked}])
+    assert (order[0], verdict_of(reply).action, reply.response_metadata["stop_reason"]) == (
+        False,
+        "abstain",
+        "end_turn",
+    )
 
 
 def test_chat_anthropic_is_sent_the_probe(provider):

@@ -265,6 +265,17 @@ def test_counting_tokens_and_filling_the_cache_draw_no_samples(provider, connect
     assert (final(client, False, max_tokens=0).content, len(provider.requests)) == ([], 2)
 
 
+def test_a_server_that_answers_a_request_for_no_answer_is_still_judged(provider, connect):
+    guessing(provider, "1887")
+    assert verdict_of(final(connect(), False, max_tokens=0)).action == "abstain"
+
+
+def test_an_abstention_does_not_hide_that_the_stream_broke_off(provider):
+    guessing(provider, Raw(list(map(named, events_of(message_of("1887"))))[:-2]))
+    message = final(guard_anthropic.Anthropic(base_url=provider.url.removesuffix("/v1"), api_key="sk-ant"), True)
+    assert (message.content[0].text, message.stop_reason) == (ABSTENTION, None)
+
+
 def test_a_thread_that_began_elsewhere_is_not_sampled_and_its_results_are_still_read(provider, connect):
     provider.script = every_api(lambda own: WARRANTY.replace("2", "9"))
     thread = {"type": "continue", "previous_message_id": "msg_elsewhere"}
