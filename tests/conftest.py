@@ -26,6 +26,7 @@ settings.load_profile("seeded")
 # These drive the real SDKs and servers over sockets, or fit and simulate many times over.
 SLOW = (
     "adapters",
+    "pages",
     "providers",
     "proxy",
     "images",
@@ -33,6 +34,7 @@ SLOW = (
     "release",
     "cli",
     "cluster",
+    "test_rollout.py",
     "test_testing.py",
     "test_examples.py",
     "test_profiles.py",

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
-from importlib.resources import files
 
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette import routing
@@ -16,6 +15,7 @@ from guard import Check, GuardError, Judge, embedded_completion
 from guard.core.log import logger
 from guard.core.threads import in_thread
 from guard.engine.script import current_script
+from guard_proxy import _page
 from guard_proxy._config import Config
 from guard_proxy._errors import HttpError
 from guard_proxy._gateway import Gateway
@@ -24,12 +24,6 @@ from guard_proxy._telemetry import Metrics, flush_spans
 
 _LOOK_EVERY_S = 0.5
 _LOAD_AGAIN_S = 30
-_PAGE = {
-    "/": ("index.html", "text/html"),
-    "/page.js": ("page.js", "text/javascript"),
-    "/page.css": ("page.css", "text/css"),
-}
-_PAGE_POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; frame-ancestors 'none'"
 
 
 def create_app(config: Config, *, checks: Sequence[Check] = (), judge: Judge | None = None) -> Starlette:
@@ -39,7 +33,7 @@ def create_app(config: Config, *, checks: Sequence[Check] = (), judge: Judge | N
     """
     metrics = Metrics()
     routes = [Route(deployment, metrics, checks, judge) for deployment in config.deployments]
-    loaded, gateway = asyncio.Event(), Gateway(routes, config.limits, metrics)
+    loaded, gateway = asyncio.Event(), Gateway(routes, config.limits, metrics, config.playground)
 
     async def ready(_: Request) -> Response:
         broken = [route.deployment.name for route in routes if route.policy.error]
@@ -70,7 +64,7 @@ def create_app(config: Config, *, checks: Sequence[Check] = (), judge: Judge | N
             *(routing.Route(path, alive) for path in ("/healthz", "/health")),
             *(routing.Route(path, ready) for path in ("/readyz", "/ready")),
             routing.Route("/metrics", scrape),
-            *(routing.Route(path, _page) for path in _PAGE if config.playground),
+            *(routing.Route(path, _page.page) for path in _page.FILES if config.playground),
         ],
         exception_handlers={HTTPException: _not_here},
         lifespan=lifespan,
@@ -103,12 +97,6 @@ async def _keep_fresh(routes: Sequence[Route]) -> None:
                 await in_thread(route.policy.refresh)
             except Exception as error:  # One fault must not end all reloading.
                 logger().error("policy_not_reloaded", error=type(error).__name__)
-
-
-async def _page(request: Request) -> Response:
-    name, kind = _PAGE[request.scope["path"].removeprefix(request.scope.get("root_path", ""))]
-    headers = {"content-security-policy": _PAGE_POLICY, "x-content-type-options": "nosniff"}
-    return Response((files(__package__) / "page" / name).read_bytes(), media_type=kind, headers=headers)
 
 
 async def _not_here(_: Request, error: Exception) -> Response:

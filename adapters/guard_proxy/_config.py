@@ -33,6 +33,8 @@ class Deployment(_Section):
     policy: str = "balanced"
     profile: str | None = None
     records: str | None = None
+    records_fraction: Annotated[float, Field(ge=0, le=1)] | None = None
+    """These two take the place of the policy's."""
     headers: _Names = ()
     """Further headers of the caller's to pass on, such as x-team-*."""
     origins: _Names = ()

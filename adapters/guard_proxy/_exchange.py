@@ -124,7 +124,6 @@ class Exchange:
             key=f"{self.account} {api.path} {params.get('model')}",
             params=api.sample_params(params),
             send=partial(self._sample, api, streams),
-            skipped=api.why_unanswered(params),
             takes_n=self.route.is_embedded,
             optional=api.usage_request if streams else {},
             model=deployment.upstream if self.route.is_embedded else f"{provider}/{params.get('model')}",

@@ -27,6 +27,7 @@ from guard_proxy._config import Limits
 from guard_proxy._errors import HttpError, bad_request, busy
 from guard_proxy._exchange import Exchange, SampleSlots
 from guard_proxy._guarded import guarded
+from guard_proxy._page import try_it
 from guard_proxy._responder import Responder
 from guard_proxy._routes import assess, pass_through
 from guard_proxy._routing import Route, admitting, serving
@@ -48,7 +49,8 @@ _CALLER_LEFT = 499
 
 
 class Gateway:
-    def __init__(self, routes: Sequence[Route], limits: Limits, metrics: Metrics) -> None:
+    def __init__(self, routes: Sequence[Route], limits: Limits, metrics: Metrics, playground: bool) -> None:
+        self._posts = _POSTS | ({"try": try_it} if playground else {})
         self.admission = Admission(routes, limits, metrics)
         self._routes, self._limits, self._metrics = routes, limits, metrics
         self._slots = SampleSlots(limits.samples, metrics)
@@ -58,10 +60,12 @@ class Gateway:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request, began, log = Request(scope, receive), time.perf_counter(), logger()
         given, path = request.headers.get("x-request-id", ""), scope["path_params"]["path"].rstrip("/")
-        as_anthropic = path.startswith("messages") or (path not in _POSTS and "anthropic-version" in request.headers)
+        as_anthropic = path.startswith("messages") or (
+            path not in self._posts and "anthropic-version" in request.headers
+        )
         responder = Responder(send, given if _REQUEST_ID.fullmatch(given) else f"req_{uuid.uuid4().hex}", as_anthropic)
         responder.shared = _browsers.sharing(self._routes, request.headers)
-        name, code = path if path in _POSTS else "models" if path.startswith("models") else "other", None
+        name, code = path if path in self._posts else "models" if path.startswith("models") else "other", None
         self._under_way += 1
         with (
             structlog.contextvars.bound_contextvars(request_id=responder.request_id),
@@ -96,7 +100,7 @@ class Gateway:
         if request.method == "OPTIONS" and "access-control-request-method" in request.headers:
             return await responder.whole(b"", _browsers.preflight(self._routes, request.headers))
         routes, models = admitting(self._routes, request.headers), len(path) < 200 and _MODELS.fullmatch(path)
-        if not (path in _POSTS or models):
+        if not (path in self._posts or models):
             raise HttpError(404, "unknown_url", f"This proxy serves only /v1/models and {', '.join(_POSTS)}.")
         if request.method != (method := "GET" if models else "POST"):
             raise HttpError(405, "method_not_allowed", f"This route takes {method}.", {"allow": method})
@@ -119,7 +123,7 @@ class Gateway:
             raise busy("samples")
         renamed = {"model": name} if (name := route.deployment.upstream_model) and path != "embeddings" else {}
         with self.admission.admitted(route) if is_judged else nullcontext():
-            return await _while_connected(_POSTS[path](exchange, body | renamed), request.receive, responder)
+            return await _while_connected(self._posts[path](exchange, body | renamed), request.receive, responder)
 
 
 async def _while_connected(

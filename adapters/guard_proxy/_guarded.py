@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, nullcontext
-from functools import partial
 from typing import Any, TypeAlias
 
 from opentelemetry.trace import get_current_span
@@ -32,7 +31,7 @@ _Gate: TypeAlias = AsyncStreamGate[sse.Event]
 
 
 async def guarded(api: Api, exchange: Exchange, body: Json) -> None:
-    route, guard = exchange.route, exchange.route.policy.guard
+    guard = exchange.route.policy.guard
     body = references.written_out(body)
     conversation = responses.conversation_id(body) if api is RESPONSES else None
     whole = await _with_history(exchange, body, conversation) if conversation and not current_script() else body
@@ -44,8 +43,7 @@ async def guarded(api: Api, exchange: Exchange, body: Json) -> None:
     if body.get("background"):
         raise bad_request("A background response is fetched later, where the guard would not see it. Leave that out.")
     refuse_if_unassessable(guard, source)
-    keep = partial(route.records.add, exchange.responder.request_id) if route.records else None
-    async with guard.abegin(messages, source, on_record=keep) as assessment:
+    async with guard.abegin(messages, source, record_id=exchange.responder.request_id) as assessment:
         # A repeat would run the provider's tools again, or add a second answer to the stored conversation.
         repeatable = not (
             source.runs_provider_tools or may_hide_tools(body) or conversation or continues_a_thread(body)

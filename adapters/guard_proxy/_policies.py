@@ -3,10 +3,12 @@
 import os
 from collections.abc import Sequence
 from functools import partial
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
-from guard import Check, Guard, GuardError, Judge, Policy, load_policy
+from guard import Check, Guard, GuardError, InputError, Judge, Policy, load_policy
+from guard.core.appending import append
 from guard.core.log import logger
+from guard.policy.schema import Records
 from guard_proxy._config import Deployment
 from guard_proxy._telemetry import Metrics
 
@@ -17,6 +19,16 @@ def calls_other_models(policy: Policy) -> bool:
     """Any model of its own, or a pool behind a key, is paid for with the keys in the proxy's environment."""
     named = (policy.sampling.panel, policy.judge.llm, policy.judge.api_key_env, policy.probe.model, policy.escalation)
     return any(named) or bool(policy.verifier and policy.verifier.apart)
+
+
+def _writable(given: dict[str, Any]) -> Records:
+    if "path" not in given:
+        raise InputError("A fraction of records is given, and no file. Add --records FILE, or 'records'.")
+    try:
+        append(given["path"])
+    except OSError as error:
+        raise InputError(f"Cannot write records to {given['path']!r}: {error.strerror}. Name another file.") from None
+    return Records(**given)
 
 
 class LivePolicy:
@@ -78,7 +90,8 @@ class LivePolicy:
 
     def _build(self, policy: Policy) -> Guard:
         deployment = self._deployment
-        if deployment.records:  # A profile is fitted for every count of samples, so a record needs them all.
-            policy = policy.model_copy(update={"sampling": policy.sampling.model_copy(update={"early_stop": False})})
+        given = {"path": deployment.records, "fraction": deployment.records_fraction}
+        if given := {**dict(policy.records or {}), **{key: own for key, own in given.items() if own is not None}}:
+            policy = policy.model_copy(update={"records": _writable(given)})
         count = partial(self._metrics.count, deployment.name)
         return Guard(policy, profile=deployment.profile, on_verdict=count, checks=self._checks, judge=self._judge)

@@ -42,7 +42,9 @@ async def assess(exchange: Exchange, body: Json) -> None:
         )
     else:
         refuse_if_unassessable(guard, source)
-        async with guard.abegin(messages, source, context=given.context, repair=False) as assessment:
+        async with guard.abegin(
+            messages, source, context=given.context, repair=False, record_id=exchange.responder.request_id
+        ) as assessment:
             verdict = (await assessment.finish(given.answer, wait=True)).verdict
     await exchange.responder.whole(verdict.model_dump_json().encode(), headers.summary([verdict]))
 

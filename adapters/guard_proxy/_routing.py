@@ -12,7 +12,6 @@ from guard_proxy._embedded import EmbeddedUpstream
 from guard_proxy._errors import HttpError, bad_request
 from guard_proxy._passing import passed_headers, passed_query
 from guard_proxy._policies import LivePolicy, calls_other_models
-from guard_proxy._records import RecordLog
 from guard_proxy._telemetry import Metrics
 from guard_proxy._upstream import RemoteUpstream, Upstream, is_loopback
 
@@ -33,7 +32,6 @@ class Route:
             else RemoteUpstream(deployment.upstream, self._key)
         )
         self.policy = LivePolicy(deployment, metrics, checks, judge)
-        self.records = RecordLog(deployment.records) if deployment.records else None
 
     @property
     def spends_for_anyone(self) -> bool:

@@ -39,14 +39,16 @@ class Metrics:
         self._added = Histogram("guard_added_seconds", "From answer to verdict.", by, buckets=_SECONDS, registry=own)
 
     def count(self, deployment: str, verdict: Verdict) -> None:
-        self._verdicts.labels(deployment, verdict.action, verdict.would or "", verdict.status, verdict.kind).inc()
+        self._verdicts.labels(
+            deployment, verdict.action, verdict.outcome if verdict.would else "", verdict.status, verdict.kind
+        ).inc()
         if verdict.confidence is not None:
             self._confidence.labels(deployment).observe(verdict.confidence)
         self._samples.labels(deployment).inc(verdict.samples_used)
         self._tokens.labels(deployment, "prompt").inc(verdict.cost.prompt_tokens)
         self._tokens.labels(deployment, "completion").inc(verdict.cost.completion_tokens)
         self._added.labels(deployment).observe(verdict.cost.seconds)
-        shown = verdict.model_dump(include={"action", "would", "status", "kind", "confidence", "samples_used"})
+        shown = verdict.model_dump(include={"action", "would", "edit", "status", "kind", "confidence", "samples_used"})
         trace.get_current_span().set_attributes(
             {f"guard.{k}": value for k, value in shown.items() if value is not None}
         )

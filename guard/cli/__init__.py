@@ -14,6 +14,7 @@ from guard.cli.check import check
 from guard.cli.eval import evaluate
 from guard.cli.explain import explain
 from guard.cli.record import record
+from guard.cli.review import review
 from guard.cli.score import score
 from guard.cli.serve import serve
 from guard.cli.serve_judge import serve_judge
@@ -33,6 +34,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "explain": explain,
     "score": score,
     "record": record,
+    "review": review,
     "calibrate": calibrate,
     "eval": evaluate,
     "check": check,

@@ -7,7 +7,7 @@ import typer
 
 from guard.cli.description import holes_in_the_guarantee
 from guard.cli.judge import assessor_with_working_judge
-from guard.cli.reading import labelled_records, worked
+from guard.cli.reading import ModelLabelsOption, labelled_records, require_share, worked
 from guard.cli.terminal import PolicyOption, print_table, warn
 from guard.core.errors import InputError
 from guard.judges.protocol import name_of, revisions_of
@@ -33,19 +33,26 @@ def calibrate(
         str | None, typer.Option(metavar="PROFILE", help="Start from another model's marker lookup.")
     ] = None,
     policy: PolicyOption = "balanced",
+    model_labels: ModelLabelsOption = False,
 ) -> None:
     """Learn a profile from labelled records: what the model's hedges mean, and confidence as a probability."""
     from guard.offline.calibration.examples import Example
     from guard.offline.calibration.fitting import Fitting
 
-    if max_error is not None and not 0 < max_error < 1:
-        raise InputError(f"--max-error is a share between 0 and 1, such as 0.1 for 10%, not {max_error:g}.")
-    check_writable(out, file, policy)
+    require_share("--max-error", max_error)
+    if max_error and model_labels:
+        raise InputError("A guarantee cannot rest on labels that nobody has confirmed. Leave out --model-labels.")
+    check_writable(out, file, f"{file}.labels", policy)
     start = load_profile(start_from).markers if start_from else shipped_lookup()
     # The policy may name the very profile that is about to be written.
     assessor = assessor_with_working_judge(load_policy(policy).model_copy(update={"profile": None}))
-    records = labelled_records(file, LabelledRecord)
-    source = provenance(records, assessor.policy)
+    records, notes = labelled_records(file, LabelledRecord, model_labels=model_labels, unbiased=bool(max_error))
+    for note in notes:
+        warn(note)
+    if not any(record.has_label for record in records):
+        raise InputError(f"No record in {file} has a label. Run `guard review`, or add 'correct' or 'gold' to each.")
+    # Small talk draws no samples, so the unlabelled records of a log say nothing of how many the others have.
+    source = provenance([record for record in records if record.has_label], assessor.policy)
 
     if assessor.policy.sampling.max_samples and not (source.setup.max_samples or source.setup.panel):
         warn("These records have no samples, so only the answers' own wording is learned. `guard record` adds them.")

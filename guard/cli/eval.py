@@ -1,32 +1,33 @@
 """guard eval"""
 
+import random
 import sys
-from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from guard.checks.signals import ON_REQUEST
-from guard.cli.judge import assessor_with_working_judge
-from guard.cli.reading import labelled_records, worked
-from guard.cli.terminal import PolicyOption, ProfileOption, print_table, warn
-from guard.engine.assessor import Assessor
+from guard.cli.judge import assessor_for_replays
+from guard.cli.reading import ModelLabelsOption, labelled_records, require_share, worked
+from guard.cli.terminal import PolicyOption, ProfileOption, print_table, report_error, warn
 from guard.language.controls import printable
 from guard.offline.evaluation.paraphrased import ParaphrasedRecord
 from guard.offline.files import check_writable, write_atomically
 from guard.policy.loading import load_policy
-from guard.scoring.scorer import Scorer, live_setup
 
 if TYPE_CHECKING:
-    from guard.offline.evaluation.summary import Outcome
+    from guard.offline.evaluation.summary import Summary
 
 # These judge few pairs, or none, that a verdict does not need anyway.
 _FREE_SIGNALS = ("lexical_similarity", "semantic_density", "grounding")
+# `observe` has the rules of `balanced`, and `thorough` would ask the model again.
+_PRESETS = ("balanced", "strict", "single-call", "documents")
+_BOUND_BROKEN = 3
 
 
 def evaluate(
-    file: Annotated[str, typer.Argument(help="Labelled records, as `guard record` writes them.")],
+    file: Annotated[str, typer.Argument(help="Records, with labels or without.")],
     report: Annotated[Path | None, typer.Option(metavar="FILE.html", help="Also write a report to show.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")] = False,
     all_signals: Annotated[
@@ -34,75 +35,99 @@ def evaluate(
     ] = False,
     policy: PolicyOption = "balanced",
     profile: ProfileOption = None,
+    compare: Annotated[
+        list[str] | None, typer.Option(metavar="NAME|FILE", help="Set this policy beside it. May be repeated.")
+    ] = None,
+    max_error: Annotated[
+        float | None,
+        typer.Option(
+            metavar="E", help="Aim at this share of wrong forwarded answers, and exit with 3 if it is passed."
+        ),
+    ] = None,
+    max_lost: Annotated[
+        float | None, typer.Option(metavar="L", help="Exit with 3 if more of the right answers are withheld.")
+    ] = None,
+    max_withheld: Annotated[
+        float | None, typer.Option(metavar="W", help="Exit with 3 if more of all replies are withheld or asked back.")
+    ] = None,
+    sample: Annotated[int, typer.Option(min=1, help="Of a file with no labels, replay this many at random.")] = 1000,
+    model_labels: ModelLabelsOption = False,
 ) -> None:
-    """Measure how well each signal, and the policy, do on labelled records."""
+    """Show what a policy would do to your records; and with labels, which threshold to choose."""
     from guard.offline.evaluation import report as page
-    from guard.offline.evaluation import wording
-    from guard.offline.evaluation.splits import split_of
-    from guard.offline.evaluation.summary import Outcome, summarise
+    from guard.offline.evaluation.cautions import Bounds, cautions
+    from guard.offline.evaluation.thresholds import threshold_of
+    from guard.offline.evaluation.trial import Trial
 
+    bounds = Bounds(max_error, max_lost, max_withheld)
+    for name, bound in bounds._asdict().items():
+        require_share(f"--{name.replace('_', '-')}", bound, may_be_zero=True)
     if report:
-        check_writable(report, file, policy, profile)
-    loaded = load_policy(policy)
-    signals = tuple(dict.fromkeys([*loaded.signals, *(ON_REQUEST if all_signals else _FREE_SIGNALS)]))
-    # An answer that `on_error` would raise on is not forwarded either, and should not end the evaluation.
-    on_error = "forward" if loaded.on_error == "forward" else "abstain"
-    assessor = assessor_with_working_judge(loaded.model_copy(update={"on_error": on_error}), profile)
-    thorough = assessor_with_working_judge(assessor.policy.model_copy(update={"signals": signals}), profile)
-    records = labelled_records(file, ParaphrasedRecord)
+        check_writable(report, file, f"{file}.labels", policy, profile, *(compare or ()))
+    assessors = {name: assessor_for_replays(load_policy(name), profile) for name in (policy, *(compare or ()))}
+    read = labelled_records(file, ParaphrasedRecord, model_labels=model_labels)
+    # What is paid for and withheld is counted on the labelled records alone, if there are any.
+    records = [record for record in read.records if record.has_label]
+    if not records:
+        records = read.records if len(read.records) <= sample else random.Random(0).sample(read.records, sample)
+        own = assessors[policy].policy
+        presets = {name: preset for name in _PRESETS if not compare and (preset := load_policy(name))}
+        unlike = {name: one for name, one in presets.items() if (one.rules, one.sampling) != (own.rules, own.sampling)}
+        judged = (one.model_copy(update={"judge": own.judge, "languages": own.languages}) for one in unlike.values())
+        assessors |= {name: assessor_for_replays(one, profile) for name, one in zip(unlike, judged, strict=True)}
+    signals = dict.fromkeys([*assessors[policy].policy.signals, *(ON_REQUEST if all_signals else _FREE_SIGNALS)])
+    trial = Trial(assessors, tuple(signals))  # type: ignore[arg-type]
 
-    def judged(record: ParaphrasedRecord) -> Outcome | None:
-        label = record.label(assessor.judge)
-        if label is None:
-            return None
-        return Outcome(
-            record,
-            assessor.replay(record.recording, as_live=True),
-            thorough.replay(record.recording, as_live=False),
-            label,
-            split_of(record, assessor.judge),
-        )
-
-    outcomes = [outcome for outcome in worked(records, "Scoring", judged) if outcome]
-    summary, notes = summarise(outcomes, len(records) - len(outcomes)), list(_notes(assessor, outcomes))
+    found = worked(records, "Scoring", trial.replayed)
+    base = {"extends": "balanced" if policy.lower() == "observe" else policy} | (
+        {"profile": profile} if profile else {}
+    )
+    summary = trial.summary(found, len(read.records), base, max_error)
+    notes, broken = [*read.notes, *cautions(trial, found)], list(bounds.broken_by(summary))
     if report:
-        write_atomically(report, page.report(Path(file).name, assessor, summary, outcomes, notes))
+        outcomes = [own.outcome for own in found if own.outcome]
+        write_atomically(report, page.report(Path(file).name, trial.assessor, summary, outcomes, [*broken, *notes]))
     if as_json:
         print(summary.model_dump_json())
     else:
-        print(f"{summary.records:,} records, {summary.unlabelled:,} of them left out for having no label.\n")
-        print_table(*wording.signal_table(summary))
-        print()
-        print_table(*wording.policy_table(summary))
-        if summary.wording:
-            print(f"\n{wording.paraphrases_read(summary.wording)}")
-            for table in wording.split_tables(summary.wording):
-                print()
-                print_table(*table)
+        _show(summary, threshold_of(trial.assessor.policy), file)
     if report:
         print(printable(f"Wrote {report}."), file=sys.stderr)
     for note in notes:
         warn(note)
+    for bound_broken in broken:
+        report_error(bound_broken)
+    if broken:
+        raise typer.Exit(_BOUND_BROKEN)
 
 
-def _notes(assessor: Assessor, outcomes: Sequence["Outcome"]) -> Iterator[str]:
-    if len({outcome.correct for outcome in outcomes}) == 1:
-        yield "All labels are the same, so no AUROC can be given. Add answers of the other sort."
-    if assessor.policy.sampling.max_samples and (bare := sum(not outcome.record.samples for outcome in outcomes)):
-        yield f"{bare:,} records have no samples. Add them with `guard record`, or use --policy single-call."
-    if profile := assessor.profile:
-        passed = [outcome.correct for outcome in outcomes if outcome.verdict.guarantee and outcome.action == "forward"]
-        if profile.guarantee and passed.count(False) > profile.guarantee.max_error * len(passed):
-            yield (
-                f"Here {passed.count(False):,} of {len(passed):,} certified answers are wrong, which is over the "
-                f"{100 * profile.guarantee.max_error:g}% promised. Unless that is chance, calibrate again."
-            )
-        cases = [assessor.recorded(outcome.record.recording, as_live=True)[0] for outcome in outcomes]
-        scorers = [
-            Scorer.of(assessor.policy, profile, None, live_setup(assessor.policy)),
-            *(case.scorer for case in cases),
-        ]
-        yield from sorted({scorer.mismatch for scorer in scorers if scorer.mismatch})
-        fitted = set(profile.questions)
-        if seen := sum(case.prompt.fingerprint in fitted for case in cases):
-            yield f"{seen:,} of these questions were used to fit the profile, so the figures may flatter it."
+def _show(summary: "Summary", current: float, file: str) -> None:
+    from guard.offline.evaluation import decision, wording
+
+    def shown(*tables: wording.Table, words: int = 1) -> None:
+        for table in (own for own in tables if own.rows):
+            print()
+            print_table(*table, words=words)
+
+    left_out = "left out for having no label" if summary.policy else "with no label"
+    print(
+        printable(f"{summary.records:,} records, {summary.unlabelled:,} of them {left_out}.\n{decision.lead(summary)}")
+    )
+    shown(decision.tally_table(summary))
+    shown(decision.rule_table(summary), words=3)
+    if not summary.policy:
+        for rule in summary.tallies[0].rules:
+            print(printable(f"\nUnder {summary.policy_name}, {rule.rule!r} would {decision.OUTCOMES[rule.outcome]}:"))
+            print("\n".join(f"  {own.id}: {own.question}\n    {own.answer}" for own in rule.examples))
+        print(printable(f"\nTo choose a threshold, label some answers: guard review {file}"))
+        return
+    shown(wording.signal_table(summary), words=2)
+    shown(wording.policy_table(summary))
+    if len(summary.tallies) > 1:
+        print(f"\nThe policies differ on {summary.differing:,} records.")
+    if summary.wording:
+        print(f"\n{wording.paraphrases_read(summary.wording)}")
+        shown(*wording.split_tables(summary.wording))
+    shown(decision.threshold_table(summary, current))
+    if summary.recommendation:
+        print(printable(f"\n{decision.advice(summary)} The policy:\n\n{summary.recommendation.policy}"), end="")

@@ -11,7 +11,7 @@ from guard.engine.assessor import Assessor
 from guard.judges.protocol import Entailment, Judge, Pair
 from guard.judges.registry import judge_for
 from guard.policy.loading import PolicyLike, load_policy
-from guard.policy.schema import JudgeSettings
+from guard.policy.schema import JudgeSettings, Policy
 from guard.scoring.profile import ProfileLike
 
 
@@ -25,6 +25,12 @@ def assessor_with_working_judge(policy: PolicyLike, profile: ProfileLike | None 
     """For the commands that replay records."""
     guard = Guard(policy, profile=profile)
     return Assessor(guard.policy, guard.profile, _working(guard.policy.judge))
+
+
+def assessor_for_replays(policy: Policy, profile: ProfileLike | None = None) -> Assessor:
+    """An answer that `on_error` would raise on is not forwarded either, and should not end the command."""
+    on_error = "forward" if policy.on_error == "forward" else "abstain"
+    return assessor_with_working_judge(policy.model_copy(update={"on_error": on_error}), profile)
 
 
 def _working(settings: JudgeSettings) -> "_Fatal":

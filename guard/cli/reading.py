@@ -2,20 +2,33 @@
 
 import os
 import sys
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
-from typing import BinaryIO, TypeVar
+from typing import Annotated, Any, BinaryIO, Generic, NamedTuple, TypeVar
 
+import typer
 from rich.console import Console
 from rich.progress import Progress, track
 
 from guard.core.errors import AssessmentError, InputError
+from guard.offline.evaluation.label_file import LabelFile, key_of
 from guard.offline.evaluation.labels import LabelledRecord
 from guard.offline.evaluation.records import Line, lines
 
+ModelLabelsOption = Annotated[
+    bool, typer.Option("--model-labels", help="Also use the labels that a model proposed and nobody has confirmed.")
+]
+
 _AT_ONCE = 8
+_NOTES = {
+    "unfinished": "The last line of {file} is not whole yet, and is left out.",
+    "unreadable": "{:,} lines of {file}.labels cannot be read, and are left out.",
+    "person unused": "{:,} labels are left out, since their records were picked and not dealt at random.",
+    "model unused": "{:,} model-labelled records are left out. Confirm them in `guard review`, or give --model-labels.",
+    "model used": "{:,} of the labels are model-labelled, and nobody has confirmed them.",
+}
 
 _Item = TypeVar("_Item")
 _Record = TypeVar("_Record", bound=LabelledRecord)
@@ -47,18 +60,44 @@ def in_order(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterat
         yield from (future.result() for future in started)
 
 
-def labelled_records(file: str, kind: type[_Record]) -> list[_Record]:
-    """All are read before any work is done. Figures from only a part of the file would mislead."""
-    records = []
+class Labelled(NamedTuple, Generic[_Record]):
+    records: list[_Record]
+    notes: list[str]
+    """On where their labels came from."""
+
+
+def labelled_records(
+    file: str, kind: type[_Record], *, model_labels: bool, unbiased: bool = False
+) -> Labelled[_Record]:
+    """With the labels of `guard review`. All are read before any work is done, since a part would mislead.
+
+    With `unbiased`, only those of its labels count that were dealt at random.
+    """
+    records, labels, counts = list[_Record](), LabelFile(file), Counter[str]()
     for line in each_line(file):
         try:
             record = line.record(kind)
         except InputError as error:
+            if records and line.may_be_unfinished:
+                counts["unfinished"] += 1
+                continue
             raise InputError(f"{file}, line {line.number}: {error}") from None
-        records.append(record if record.id is not None else record.model_copy(update={"id": line.number}))
-    if not any(record.correct is not None or (record.gold and record.ungraded) for record in records):
-        raise InputError(f"No record in {file} has a label. Add 'correct' (true or false), or 'gold' to grade against.")
-    return records
+        changes: dict[str, Any] = {} if record.id is not None else {"id": line.number}
+        key = key_of(line.data()) if labels.by_person or labels.by_model else ""
+        if label := labels.by_person.get(key) or (None if record.has_label else labels.by_model.get(key)):
+            is_fair = label.chosen == "random" or (label.chosen == "browsing" and not unbiased)
+            # A person's correction of a label that the file already has picks no new record.
+            is_used = (is_fair or record.has_label) if label.by == "person" else model_labels
+            changes |= {"correct": label.correct} if is_used else {}
+            counts[f"{label.by} {'used' if is_used else 'unused'}"] += label.correct is not None
+        records.append(record.model_copy(update=changes))
+    counts["unreadable"] = labels.unreadable
+    return Labelled(records, [note.format(counts[name], file=file) for name, note in _NOTES.items() if counts[name]])
+
+
+def require_share(flag: str, share: float | None, may_be_zero: bool = False) -> None:
+    if share is not None and not (0 < share < 1 or (may_be_zero and share == 0)):
+        raise InputError(f"{flag} is a share between 0 and 1, such as 0.1 for 10%, not {share:g}.")
 
 
 def worked(records: Sequence[_Record], doing: str, work: Callable[[_Record], _Result]) -> list[_Result]:

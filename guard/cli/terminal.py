@@ -38,11 +38,13 @@ def warn(message: str) -> None:
     print(f"warning: {printable(message)}", file=sys.stderr)
 
 
-def print_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+def print_table(header: Sequence[str], rows: Sequence[Sequence[str]], words: int = 1) -> None:
+    """The first `words` columns are set to the left, and the figures after them to the right."""
     lines = [[printable(cell) for cell in line] for line in (header, *rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    for first, *rest in lines:
-        print("  ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]).rstrip())
+    for line in lines:
+        cells = ((str.ljust if at < words else str.rjust)(cell, widths[at]) for at, cell in enumerate(line))
+        print("  ".join(cells).rstrip())
 
 
 def configure_logging(verbose: bool) -> None:

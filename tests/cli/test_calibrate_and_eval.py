@@ -8,7 +8,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from guard import load_profile
-from guard.offline.evaluation.metrics import auroc, ece, error_by_coverage
+from guard.offline.evaluation.metrics import auroc, ece
 from tests import simulated
 
 
@@ -112,7 +112,7 @@ def test_the_report_needs_nothing_else_and_text_stays_text(run, save, tmp_path):
     parser.handle_starttag = lambda tag, found: (tags.append(tag), attributes.update(dict(found)))
     parser.handle_data = texts.append
     parser.feed((tmp_path / "report.html").read_text())
-    assert (tags.count("svg"), tags.count("table"), texts.count(attack)) == (2, 4, 2)
+    assert (tags.count("svg"), texts.count(attack)) == (2, 2)
     assert {"script", "img", "link"}.isdisjoint(tags)
     assert {"src", "href", "onerror"}.isdisjoint(attributes)
 
@@ -121,7 +121,6 @@ def test_the_metrics_on_a_case_worked_out_by_their_formulas():
     scores, correct = [0.95, 0.95, 0.25, 0.25], [True, False, False, False]
     assert auroc(scores, correct).value == pytest.approx(2.5 / 3)
     assert ece(scores, correct) == pytest.approx((0.45 + 0.25) / 2)
-    assert error_by_coverage(scores, correct) == [(0.95, 0.5, 0.5), (0.25, 1, 0.75)]
 
 
 def test_the_interval_covers_the_true_auroc_19_times_in_20():

@@ -28,8 +28,8 @@ def metric(address, name):
     return sum(float(line.rpartition(" ")[2]) for line in lines if line.startswith(name))
 
 
-def eventually(holds):
-    for _ in range(3000):
+def eventually(holds, seconds=60):
+    for _ in range(50 * seconds):
         if holds():
             return True
         time.sleep(0.02)

@@ -5,7 +5,7 @@ import pytest
 from guard import InputError
 from guard_proxy import load_config
 from tests.provider import Fail
-from tests.proxy.support import RIVALS, eventually, http, metric, post
+from tests.proxy.support import RIVALS, client, eventually, http, metric, post
 
 LENIENT, HARSH = "rules: [{then: forward}]\n", "rules: [{then: abstain}]\n"
 
@@ -146,3 +146,11 @@ def test_paths_are_relative_to_the_configuration(tmp_path):
         str(tmp_path / "a.yaml"),
         "balanced",
     ]
+
+
+def test_an_embedded_model_is_served_with_no_key(start):
+    own = client(start({"upstream": "local/HuggingFaceTB/SmolLM2-360M-Instruct"}))
+    messages = [{"role": "user", "content": "Who is the president?"}]
+    chunks = own.chat.completions.create(model="any", messages=messages, stream=True, max_tokens=24)
+    assert "".join(chunk.choices[0].delta.content or "" for chunk in chunks).startswith("Which president do you mean")
+    assert own.models.list().data[0].id.endswith("360M-Instruct")

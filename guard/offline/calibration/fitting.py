@@ -12,6 +12,7 @@ from guard.core.errors import ProfileError
 from guard.language.markers import Lookup
 from guard.offline.calibration.examples import Example, live_estimate
 from guard.offline.calibration.guarantee import UNDECIDED, Labelled, certify, lowest_certifiable, tests_needed
+from guard.offline.calibration.needs import FITTING_SHARE
 from guard.offline.calibration.regression import fit_rescaling, fit_weights
 from guard.offline.calibration.vocal.learning import learn
 from guard.policy.schema import Policy
@@ -22,8 +23,6 @@ from guard.scoring.scorer import Scorer, judge_name, verifier_name
 FEWEST_LABELS = 30
 _FEWEST_ALIKE = 3
 _FEWEST_A_COUNT = 10
-# The fit starts from the shipped weights and needs few labels. The test needs many.
-_FITTING_SHARE = 0.35
 # The token probability in another form, the lookup as people read it, and a figure that only some requests have.
 _NOT_FITTED = frozenset({"perplexity", "hedging", "grounding"})
 
@@ -144,7 +143,7 @@ def _split(examples: Sequence[Example]) -> tuple[list[Example], list[Example]]:
             "Expect a guarantee to take about 500."
         )
     groups = chance.sample(list(by_question.values()), len(by_question))
-    cut = round(_FITTING_SHARE * len(groups))
+    cut = round(FITTING_SHARE * len(groups))
     return [example for group in groups[:cut] for example in group], [chance.choice(group) for group in groups[cut:]]
 
 
@@ -153,7 +152,7 @@ def _why_not(planned: Labelled, tested: Labelled, everything: Labelled, max_erro
     if needed is None:
         advice = ["Even the most confident tenth of the answers is wrong too often, so more labels would not help."]
     else:
-        more = max(needed / (1 - _FITTING_SHARE) - have, have / 2)
+        more = max(needed / (1 - FITTING_SHARE) - have, have / 2)
         advice = [f"About {float(f'{more:.2g}'):,.0f} more labels would probably do."]
     if lowest := lowest_certifiable(planned, tested, max_error):
         advice += [f"--max-error {lowest.max_error:g} passes, and forwards {lowest.forwarded / lowest.tested:.0%};"]

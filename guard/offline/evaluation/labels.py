@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from pydantic import field_validator
+from pydantic import TypeAdapter, ValidationError, field_validator
 
 from guard.core.errors import InputError
 from guard.judges.protocol import Judge
@@ -15,6 +15,8 @@ from guard.offline.evaluation.records import Record
 from guard.policy.schema import Policy
 from guard.scoring.profile import Setup
 from guard.scoring.scorer import same_model
+
+_LABEL: TypeAdapter[bool | None] = TypeAdapter(bool | None)
 
 
 class LabelledRecord(Record):
@@ -32,9 +34,21 @@ class LabelledRecord(Record):
     def _trimmed(cls, label: Any) -> Any:
         return label.strip() or None if isinstance(label, str) else label
 
+    @classmethod
+    def label_in(cls, given: Any) -> bool | None:
+        """What a record's `correct` says, without reading the rest. None if it says nothing that is understood."""
+        try:
+            return _LABEL.validate_python(cls._trimmed(given))
+        except ValidationError:
+            return None
+
     @property
     def ungraded(self) -> bool:
         return "correct" not in self.model_fields_set
+
+    @property
+    def has_label(self) -> bool:
+        return self.correct is not None or bool(self.gold and self.ungraded)
 
     def label(self, judge: Judge) -> bool | None:
         """The user's own, even if that is null. A record without the key is graded against `gold`."""

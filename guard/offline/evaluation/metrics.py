@@ -24,12 +24,6 @@ class Bin(NamedTuple):
     answers: int
 
 
-class Point(NamedTuple):
-    threshold: float
-    coverage: float
-    error: float
-
-
 def mean(values: Sequence[float]) -> float | None:
     """Of flags, their share. None for no values."""
     return fmean(values) if values else None
@@ -63,11 +57,3 @@ def ece(confidences: Sequence[float], correct: Sequence[bool]) -> float:
     """Σ over the bins of their share times |accuracy - mean confidence|."""
     bins = reliability(confidences, correct)
     return sum(own.answers * abs(own.accuracy - own.confidence) for own in bins) / len(confidences)
-
-
-def error_by_coverage(confidences: Sequence[float], correct: Sequence[bool]) -> list[Point]:
-    """What each threshold forwards, and how much of that is wrong. Answers that tie go together."""
-    order = np.argsort(confidences)[::-1]
-    values, wrong = np.asarray(confidences)[order], np.cumsum(~np.asarray(correct, dtype=bool)[order])
-    ends = np.flatnonzero(np.r_[values[1:] != values[:-1], True]).tolist()
-    return [Point(float(values[end]), (end + 1) / len(values), float(wrong[end]) / (end + 1)) for end in ends]

@@ -4,16 +4,32 @@ import json
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, BinaryIO, Self, TypeVar
+from typing import Annotated, Any, BinaryIO, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    model_validator,
+)
 
+from guard.checks.vagueness.probe import ProbeResult
 from guard.checks.verifier.review import Review
 from guard.core.answer import Answer
 from guard.core.errors import InputError
 from guard.core.limits import MAX_RECORD_BYTES
+from guard.core.verdict import Verdict
 from guard.engine.recorded import Recording, as_answer
 from guard.language.prompt import Messages, Prompt
+
+
+def _or_none(value: Any, validated: ValidatorFunctionWrapHandler) -> Any:
+    try:
+        return None if isinstance(value, dict) and "action" not in value else validated(value)
+    except ValidationError:
+        return None
 
 
 class Record(BaseModel):
@@ -33,6 +49,10 @@ class Record(BaseModel):
     tools: list[dict[str, Any]] | None = None
     model: str | None = None
     sampling: dict[str, Any] | None = None
+    # An app's own log may use these names for other things.
+    time: Annotated[str | None, WrapValidator(_or_none)] = None
+    verdict: Annotated[Verdict | None, WrapValidator(_or_none)] = None
+    repaired_answer: Annotated[str | None, WrapValidator(_or_none)] = None
 
     @model_validator(mode="after")
     def _has_a_prompt(self) -> Self:
@@ -63,7 +83,16 @@ class Record(BaseModel):
         prompt, served = Prompt.of(self.prompt, self.context, self.tools), as_answer(self.answer)
         blank = as_drawn(self.blank_answers)
         answers = self.answers, self.panel_answers
-        return Recording(prompt, served, *answers, self.model, self.temperature, blank, self.verifier)
+        return Recording(prompt, served, *answers, self.model, self.temperature, blank, self.verifier, self._probed)
+
+    @property
+    def _probed(self) -> ProbeResult | None:
+        """A replay can ask no model, so the recorded verdict says what the probe found."""
+        if not self.verdict or (differ := self.verdict.signals.get("readings_differ")) is None:
+            return None
+        if differ:
+            return ProbeResult("differ", self.verdict.readings, self.verdict.clarification)
+        return ProbeResult("scatter" if any(own.step == "readings_scatter" for own in self.verdict.trace) else "agree")
 
 
 def as_drawn(answers: Sequence[Answer | None] | None) -> list[Answer]:
@@ -81,6 +110,17 @@ class Line:
 
     def record(self, kind: type[_Record]) -> _Record:
         """Raises InputError, whose message goes after the line's number."""
+        try:
+            return kind.model_validate(self.data())
+        except ValidationError as error:
+            raise InputError(_explain(error.errors()[0])) from None
+
+    @property
+    def may_be_unfinished(self) -> bool:
+        """It is the last, and its writer may be at it still."""
+        return self.content.startswith(b"{") and not self.content.rstrip(b" \t").endswith((b"\n", b"}"))
+
+    def data(self) -> dict[str, Any]:
         if len(self.content) > MAX_RECORD_BYTES:
             raise InputError(f"longer than a record may be ({MAX_RECORD_BYTES // 2**20} MiB).")
         try:
@@ -94,16 +134,13 @@ class Line:
             ) from None
         if not isinstance(data, dict):
             raise InputError("not a JSON object. Write one record a line, with no list around them.")
-        try:
-            # An exact key wins over one that differs from it in case alone.
-            return kind.model_validate({key.strip().lower(): value for key, value in data.items()} | data)
-        except ValidationError as error:
-            raise InputError(_explain(error.errors()[0])) from None
+        # An exact key wins over one that differs from it in case alone.
+        return {key.strip().lower(): value for key, value in data.items()} | data
 
 
-def lines(file: BinaryIO) -> Iterator[Line]:
+def lines(file: BinaryIO, before: int = 0) -> Iterator[Line]:
     """The lines that are not blank, one in memory at a time."""
-    for number, content in enumerate(iter(lambda: file.readline(MAX_RECORD_BYTES + 1), b""), 1):
+    for number, content in enumerate(iter(lambda: file.readline(MAX_RECORD_BYTES + 1), b""), before + 1):
         rest = content
         while len(rest) > MAX_RECORD_BYTES and not rest.endswith(b"\n"):
             rest = file.readline(MAX_RECORD_BYTES + 1)

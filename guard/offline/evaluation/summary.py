@@ -12,6 +12,8 @@ from guard.core.verdict import Verdict
 from guard.offline.evaluation.labels import LabelledRecord
 from guard.offline.evaluation.metrics import auroc, ece, mean
 from guard.offline.evaluation.splits import RecordSplit, WordingSummary, summarise_wordings
+from guard.offline.evaluation.tally import Example, Tally
+from guard.offline.evaluation.thresholds import Recommendation, ThresholdScore
 
 
 @dataclass(frozen=True)
@@ -51,14 +53,32 @@ class PolicyScore(BaseModel):
     mean_samples: float
 
 
+class Difference(BaseModel):
+    example: Example
+    outcomes: dict[str, str]
+    """By policy."""
+    correct: bool | None
+
+
 class Summary(BaseModel):
     records: int
     unlabelled: int
     calibrated: bool
     signals: dict[str, SignalScore]
-    policy: PolicyScore
+    policy: PolicyScore | None
+    """Null without labels."""
     wording: WordingSummary | None
     """Null unless records carry paraphrases."""
+    policy_name: str = ""
+    observes: bool = False
+    tallies: list[Tally] = []
+    """The policy's, and then those of the policies beside it."""
+    compared: dict[str, PolicyScore] = {}
+    differing: int = 0
+    differences: list[Difference] = []
+    """The first few of the records on which the policies differ."""
+    thresholds: list[ThresholdScore] = []
+    recommendation: Recommendation | None = None
 
 
 def summarise(outcomes: Sequence[Outcome], unlabelled: int) -> Summary:
@@ -79,7 +99,7 @@ def summarise(outcomes: Sequence[Outcome], unlabelled: int) -> Summary:
         unlabelled=unlabelled,
         calibrated=any(outcome.verdict.calibrated for outcome in outcomes),
         signals=dict(ranked),
-        policy=_policy_score(outcomes),
+        policy=policy_score(outcomes) if outcomes else None,
         wording=summarise_wordings(splits) if splits else None,
     )
 
@@ -103,7 +123,7 @@ def _signal_score(name: str, values: Sequence[float], correct: Sequence[bool]) -
     )
 
 
-def _policy_score(outcomes: Sequence[Outcome]) -> PolicyScore:
+def policy_score(outcomes: Sequence[Outcome]) -> PolicyScore:
     claims = [outcome for outcome in outcomes if outcome.verdict.kind == "claim"]
     return PolicyScore(
         claims=len(claims),

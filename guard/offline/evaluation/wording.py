@@ -5,25 +5,12 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from guard.language.markers import Lookup, shipped_lookup
+from guard.offline.evaluation.glossary import meaning_of
 from guard.offline.evaluation.splits import PARTS, PartScore, WordingSummary
 from guard.offline.evaluation.summary import Outcome, SignalScore, Summary
 from guard.scoring.profile import Guarantee
 
 NO_MARKER = "(no marker)"
-SIGNAL_MEANINGS = {
-    "confidence": "what the policy decides by",
-    "shipped_confidence": "the same, without the profile",
-    "semantic_entropy": "how far the answers' meanings scatter",
-    "verbal_confidence": "how sure the answer says it is",
-    "agreement": "samples that mean the same",
-    "consistency": "samples that do not contradict it",
-    "overlap": "words shared with the samples",
-    "dissent": "how many different rivals it has",
-    "refusal_rate": "samples that decline",
-    "panel_agreement": "other models' answers that mean the same",
-    "grounding": "how much likelier it is with the image than without",
-    "perplexity": "the model's surprise at its own words",
-}
 _MOST_MARKERS = 30
 
 
@@ -46,33 +33,38 @@ def promise(guarantee: Guarantee) -> str:
 
 
 def policy_table(summary: Summary) -> Table:
-    policy = summary.policy
+    scores = {summary.policy_name: summary.policy, **summary.compared} if summary.policy else {}
+    would = "would be " * summary.observes
+    shares = {
+        "Wrong, without the guard": "error_unguarded",
+        f"{would}forwarded".capitalize(): "forwarded",
+        "Wrong, of those forwarded": "error_forwarded",
+        f"{would}withheld".capitalize(): "abstained",
+        f"{would}asked back".capitalize(): "clarified",
+        f"Wrong answers {'that ' * summary.observes}{would}withheld": "wrong_withheld",
+        f"Right answers {'that ' * summary.observes}{would}withheld": "right_withheld",
+    }
     rows = [
-        ("Answers that state something", f"{policy.claims:,}"),
-        ("Wrong, without the guard", percent(policy.error_unguarded)),
-        ("Forwarded", percent(policy.forwarded)),
-        ("Wrong, of those forwarded", percent(policy.error_forwarded)),
-        ("Abstained", percent(policy.abstained)),
-        ("Asked to clarify", percent(policy.clarified)),
-        ("Wrong answers withheld", percent(policy.wrong_withheld)),
-        ("Right answers withheld", percent(policy.right_withheld)),
-        ("Unassessed", f"{policy.unassessed:,}"),
-        ("Samples a question", f"{policy.mean_samples:.1f}"),
+        ("Answers that state something", *(f"{own.claims:,}" for own in scores.values())),
+        *((name, *(percent(getattr(own, key)) for own in scores.values())) for name, key in shares.items()),
+        ("Unassessed", *(f"{own.unassessed:,}" for own in scores.values())),
+        ("Samples a question", *(f"{own.mean_samples:.1f}" for own in scores.values())),
     ]
-    return Table(("The policy", ""), rows)
+    return Table(("By the labels", *scores), rows)
 
 
 def signal_table(summary: Summary) -> Table:
     rows = [
         (
             name,
+            meaning_of(name),
             f"{score.answers:,}",
             *_ranking(score),
             f"{score.ece:.3f}",
         )
         for name, score in summary.signals.items()
     ]
-    return Table(("Signal", "Answers", "AUROC", "95% interval", "ECE"), rows)
+    return Table(("Signal", "What it measures", "Answers", "AUROC", "95% interval", "ECE"), rows)
 
 
 def paraphrases_read(summary: WordingSummary) -> str:

@@ -1,0 +1,1 @@
+"""`guard review`: reading and labelling records in a browser."""
