@@ -14,7 +14,7 @@ from guard.core.threads import in_thread
 from guard.core.verdict import Reply, Verdict
 from guard.engine.assessor import Assessor
 from guard.engine.drivers import Assessment, AsyncAssessment
-from guard.engine.keeping import Keeper, OnRecord
+from guard.engine.keeping import OnRecord
 from guard.engine.languages import warm_up
 from guard.engine.recorded import AnswerLike, Panel, Recording, as_answer
 from guard.engine.script import current_script, scripted_answer
@@ -214,7 +214,7 @@ class Guard:
         One that cannot put another answer in the served one's place passes `repair=False`.
         """
         case = self._assessor.live(Prompt.of(messages, context), source, repair)
-        return Assessment(case, source, self._assessor.report, Keeper(case, source.model, on_record, record_id))
+        return Assessment(case, source, self._assessor.report, on_record, record_id)
 
     def abegin(
         self,
@@ -227,7 +227,7 @@ class Guard:
         record_id: str | None = None,
     ) -> AsyncAssessment:
         case = self._assessor.live(Prompt.of(messages, context), source, repair)
-        return AsyncAssessment(case, source, self._assessor.report, Keeper(case, source.model, on_record, record_id))
+        return AsyncAssessment(case, source, self._assessor.report, on_record, record_id)
 
     def warm_up(self) -> None:
         """Load the judges and the policy's models now, not on the first request. Raises ModelError if one fails."""

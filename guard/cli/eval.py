@@ -50,7 +50,9 @@ def evaluate(
     max_withheld: Annotated[
         float | None, typer.Option(metavar="W", help="Exit with 3 if more of all replies are withheld or asked back.")
     ] = None,
-    sample: Annotated[int, typer.Option(min=1, help="Of a file with no labels, replay this many at random.")] = 1000,
+    sample: Annotated[
+        int, typer.Option(min=1, help="Count outcomes and the bill on this many records, at random.")
+    ] = 1000,
     model_labels: ModelLabelsOption = False,
 ) -> None:
     """Show what a policy would do to your records; and with labels, which threshold to choose."""
@@ -66,10 +68,11 @@ def evaluate(
         check_writable(report, file, f"{file}.labels", policy, profile, *(compare or ()))
     assessors = {name: assessor_for_replays(load_policy(name), profile) for name in (policy, *(compare or ()))}
     read = labelled_records(file, ParaphrasedRecord, model_labels=model_labels)
-    # What is paid for and withheld is counted on the labelled records alone, if there are any.
-    records = [record for record in read.records if record.has_label]
-    if not records:
-        records = read.records if len(read.records) <= sample else random.Random(0).sample(read.records, sample)
+    # Labelled records are no sample of the traffic: small talk, for one, is never dealt.
+    sampled = set(random.Random(0).sample(range(len(read.records)), min(sample, len(read.records))))
+    records = [record for number, record in enumerate(read.records) if number in sampled]
+    records += [record for number, record in enumerate(read.records) if number not in sampled and record.has_label]
+    if not any(record.has_label for record in records):
         own = assessors[policy].policy
         presets = {name: preset for name in _PRESETS if not compare and (preset := load_policy(name))}
         unlike = {name: one for name, one in presets.items() if (one.rules, one.sampling) != (own.rules, own.sampling)}
@@ -82,7 +85,7 @@ def evaluate(
     base = {"extends": "balanced" if policy.lower() == "observe" else policy} | (
         {"profile": profile} if profile else {}
     )
-    summary = trial.summary(found, len(read.records), base, max_error)
+    summary = trial.summary(found, len(sampled), len(read.records), base, max_error)
     notes, broken = [*read.notes, *cautions(trial, found)], list(bounds.broken_by(summary))
     if report:
         outcomes = [own.outcome for own in found if own.outcome]
@@ -109,9 +112,10 @@ def _show(summary: "Summary", current: float, file: str) -> None:
             print()
             print_table(*table, words=words)
 
-    left_out = "left out for having no label" if summary.policy else "with no label"
     print(
-        printable(f"{summary.records:,} records, {summary.unlabelled:,} of them {left_out}.\n{decision.lead(summary)}")
+        printable(
+            f"{summary.records:,} records, {summary.unlabelled:,} of them with no label.\n{decision.lead(summary)}"
+        )
     )
     shown(decision.tally_table(summary))
     shown(decision.rule_table(summary), words=3)

@@ -23,9 +23,10 @@ ModelLabelsOption = Annotated[
 
 _AT_ONCE = 8
 _NOTES = {
-    "unfinished": "The last line of {file} is not whole yet, and is left out.",
+    "unfinished": "{:,} lines of {file} are half written, and are left out.",
     "unreadable": "{:,} lines of {file}.labels cannot be read, and are left out.",
     "person unused": "{:,} labels are left out, since their records were picked and not dealt at random.",
+    "unsure": "{:,} answers are labelled unsure. The guarantee does not count them, though it may forward their like.",
     "model unused": "{:,} model-labelled records are left out. Confirm them in `guard review`, or give --model-labels.",
     "model used": "{:,} of the labels are model-labelled, and nobody has confirmed them.",
 }
@@ -78,7 +79,7 @@ def labelled_records(
         try:
             record = line.record(kind)
         except InputError as error:
-            if records and line.may_be_unfinished:
+            if records and line.is_half_written:
                 counts["unfinished"] += 1
                 continue
             raise InputError(f"{file}, line {line.number}: {error}") from None
@@ -90,6 +91,7 @@ def labelled_records(
             is_used = (is_fair or record.has_label) if label.by == "person" else model_labels
             changes |= {"correct": label.correct} if is_used else {}
             counts[f"{label.by} {'used' if is_used else 'unused'}"] += label.correct is not None
+            counts["unsure"] += unbiased and is_used and label.correct is None
         records.append(record.model_copy(update=changes))
     counts["unreadable"] = labels.unreadable
     return Labelled(records, [note.format(counts[name], file=file) for name, note in _NOTES.items() if counts[name]])

@@ -54,7 +54,10 @@ class Answer(BaseModel):
     @classmethod
     def _accept_text(cls, value: Any) -> Any:
         if isinstance(value, Mapping) and "text" not in value and value.get("role") == "assistant":
-            return _answer_of(choice_of(value)).model_dump()
+            try:
+                return _answer_of(choice_of(value)).model_dump()
+            except (TypeError, AttributeError):
+                raise ValueError("has an assistant message with a field of the wrong type") from None
         if isinstance(value, Mapping) and value.get("tool_calls"):
             return {**value, "text": value.get("text") or text_of(value.get("content"))}
         return {"text": value} if isinstance(value, str | int | float) else value

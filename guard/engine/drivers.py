@@ -14,7 +14,7 @@ from guard.core.tracing import assessment_span, mark_failed
 from guard.core.verdict import Reply, Verdict
 from guard.engine.case import Case
 from guard.engine.flow import Flow, Following
-from guard.engine.keeping import Keeper
+from guard.engine.keeping import Keeper, OnRecord
 from guard.engine.loop import Loop, advance, assess
 from guard.engine.reasking import remember
 from guard.engine.rounds import may_be_unsampled
@@ -34,10 +34,12 @@ _background_tasks: set[asyncio.Task[None]] = set()
 class _Assessing:
     _sampler: ThreadSampler | TaskSampler
 
-    def __init__(self, case: Case, source: Source[Any], report: _Report, keeper: Keeper) -> None:
+    def __init__(
+        self, case: Case, source: Source[Any], report: _Report, keep: OnRecord | None, record_id: str | None = None
+    ) -> None:
         self._case = case
         self._endpoint = endpoint_of(source)
-        self._report, self._keeper, self._source = report, keeper, source
+        self._report, self._keeper, self._source = report, Keeper(case, source.model, keep, record_id), source
         self._later: list[Completion] = []
         self._meter: Meter = case.meter
         self._meter.span = assessment_span()
@@ -107,8 +109,10 @@ class Assessment(_Assessing):
 
     _sampler: ThreadSampler
 
-    def __init__(self, case: Case, source: SyncSource, report: _Report, keeper: Keeper) -> None:
-        super().__init__(case, source, report, keeper)
+    def __init__(
+        self, case: Case, source: SyncSource, report: _Report, keep: OnRecord | None, record_id: str | None = None
+    ) -> None:
+        super().__init__(case, source, report, keep, record_id)
         self._sampler = ThreadSampler(source, case.prompt, case.policy, case.meter)
 
     def __enter__(self) -> Self:
@@ -158,7 +162,7 @@ class Assessment(_Assessing):
         while not isinstance(step, Reply):
             drawn = self._sampler.collect(self._keeper.widened(step))
             samples = drawn if isinstance(step, Draw) and not step.model else samples
-            step = advance(loop, self._keeper.as_asked(step, drawn))
+            step = advance(loop, self._keeper.as_asked(step, drawn, served))
         return self._concluded(served, samples, step)
 
 
@@ -167,8 +171,10 @@ class AsyncAssessment(_Assessing):
 
     _sampler: TaskSampler
 
-    def __init__(self, case: Case, source: AsyncSource, report: _Report, keeper: Keeper) -> None:
-        super().__init__(case, source, report, keeper)
+    def __init__(
+        self, case: Case, source: AsyncSource, report: _Report, keep: OnRecord | None, record_id: str | None = None
+    ) -> None:
+        super().__init__(case, source, report, keep, record_id)
         self._sampler = TaskSampler(source, case.prompt, case.policy, case.meter)
 
     async def __aenter__(self) -> Self:
@@ -215,5 +221,5 @@ class AsyncAssessment(_Assessing):
         while not isinstance(step, Reply):
             drawn = await self._sampler.collect(self._keeper.widened(step))
             samples = drawn if isinstance(step, Draw) and not step.model else samples
-            step = await in_thread(advance, loop, self._keeper.as_asked(step, drawn))
+            step = await in_thread(advance, loop, self._keeper.as_asked(step, drawn, served))
         return self._concluded(served, samples, step)

@@ -9,11 +9,13 @@ from typing import Any, TypeAlias
 
 from guard.core.answer import Completion
 from guard.core.appending import append
+from guard.core.limits import MAX_ANSWER_CHARS
 from guard.core.log import logger
 from guard.core.verdict import Reply
 from guard.engine.case import Case
-from guard.engine.recorded import first, independent_answers, written
+from guard.engine.recorded import independent_answers, written
 from guard.models.draws import Draw, Drawn, Wanted
+from guard.models.usable import answers_and_copies
 
 OnRecord: TypeAlias = Callable[[dict[str, Any]], object]
 
@@ -37,18 +39,20 @@ class Keeper:
         is_own = self._path and isinstance(wanted, Draw) and not wanted.model
         return Draw(self._case.policy.sampling.max_samples) if is_own else wanted
 
-    def as_asked(self, wanted: Wanted, drawn: Drawn) -> Drawn:
+    def as_asked(self, wanted: Wanted, drawn: Drawn, served: Completion) -> Drawn:
         if not isinstance(wanted, Draw) or self.widened(wanted) is wanted:
             return drawn
-        return first(self._shuffled(drawn), wanted.total)
+        first = self._one_by_one(drawn, served)[: wanted.total]
+        is_final = drawn.final or wanted.total >= drawn.asked
+        return replace(drawn, completions=tuple(filter(None, first)), asked=len(first), final=is_final)
 
     def keep(self, served: Completion, drawn: Drawn | None, reply: Reply) -> None:
         if not (self._path or (self._on_record and drawn)):
             return
-        record = self._record(served, self._shuffled(drawn or Drawn()), reply)
+        record = self._record(served, drawn or Drawn(), reply)
         if self._on_record and drawn:
             self._on_record(record)
-        if self._path:
+        if self._path and len(served.answers[0].shown) <= MAX_ANSWER_CHARS:  # No command would read a longer one.
             name = (self._name or served.id or uuid.uuid4().hex) + (f"-{self._kept}" if self._kept else "")
             self._kept += 1
             try:
@@ -56,17 +60,17 @@ class Keeper:
             except (OSError, TypeError, ValueError) as error:  # The last two are of messages that are not JSON.
                 logger().error("record_not_written", error=getattr(error, "strerror", None) or type(error).__name__)
 
-    def _shuffled(self, drawn: Drawn) -> Drawn:
-        """They arrive the shortest first, so the first few would not stand for them all."""
-        if not self._path:
-            return drawn
-        return replace(
-            drawn, completions=tuple(random.Random(self._order).sample(drawn.completions, len(drawn.completions)))
-        )
+    def _one_by_one(self, drawn: Drawn, served: Completion) -> list[Completion | None]:
+        """None is a sample that failed. They are shuffled, since the shortest arrive first, and failures never."""
+        found = [Completion((answer,), cached=is_copy) for answer, is_copy in answers_and_copies(drawn, served)]
+        samples = [*found, *[None] * drawn.asked][: drawn.asked]
+        return random.Random(self._order).sample(samples, len(samples)) if self._path else samples
 
     def _record(self, served: Completion, drawn: Drawn, reply: Reply) -> dict[str, Any]:
         prompt, sampling, answer = self._case.prompt, self._case.policy.sampling, served.answers[0]
-        samples, *theirs = (list(map(written, independent_answers(own, served))) for own in (drawn, *drawn.parts))
+        own = (independent_answers(Drawn((one,) if one else (), 1), served) for one in self._one_by_one(drawn, served))
+        samples = [written(sample) for (sample,) in own]
+        theirs = [list(map(written, independent_answers(part, served))) for part in drawn.parts]
         record = {
             "time": datetime.now(UTC).isoformat(timespec="milliseconds"),
             "messages": list(prompt.messages),

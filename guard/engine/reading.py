@@ -11,7 +11,7 @@ from guard.language.outline import Outline
 from guard.language.prompt import Prompt
 from guard.models.usable import comparable, cut_before_its_fact
 
-FACT_CUT_OFF = "The answer was cut off in the sentence that gives its fact."
+FACT_CUT_OFF = "The token limit cut the answer off in the sentence that gives its fact."
 _NOT_A_CLAIM = {
     "refusal": "The model itself declined to answer.",
     "clarification": "The model asked a question of its own.",

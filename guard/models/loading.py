@@ -114,6 +114,8 @@ def _with_transformers() -> Iterator[Any]:
         # In bfloat16 on a CPU, oneDNN keeps megabytes for each shape of batch that it has seen, up to gigabytes.
         os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "64")
         os.environ.setdefault("LRU_CACHE_CAPACITY", "64")
+        # Its pool of threads takes no work once the interpreter exits, when a verdict in the background may be due.
+        os.environ.setdefault("HF_DEACTIVATE_ASYNC_LOAD", "1")
         import transformers
 
         # That leaves the hub's download bar, and hides the one for reading weights that are already on disk.

@@ -38,8 +38,9 @@ def _pieces(prompt: Prompt, text: str, verdict: Verdict | None) -> Iterator[dict
     """The whole text, with each claim as a piece of its own."""
     spans = [span for span in verdict.spans if span.standing or span.support is not None] if verdict else []
     asked, position = Statement(prompt.question), 0
-    samples = [(SampleText(own.text, asked), own.count) for own in verdict.meanings if own.text] if verdict else []
-    others = [(sample, count) for sample, count in samples[: _MOST_RIVALS + 1] if len(spans) > 1]
+    # As they are serialised, since those of a withheld answer are withheld too.
+    meanings = verdict.model_dump(include={"meanings"})["meanings"] if verdict and len(spans) > 1 else []
+    others = [SampleText(own["text"], asked) for own in meanings[: _MOST_RIVALS + 1] if own["text"]]
     # An identifier has a span within its sentence's.
     for number, span in enumerate(sorted(spans, key=lambda span: (span.start, -span.end))):
         claim = _claim(prompt, text, span, others if number < _MOST_CLAIMS else [])
@@ -51,10 +52,10 @@ def _pieces(prompt: Prompt, text: str, verdict: Verdict | None) -> Iterator[dict
     yield {"text": text[position:]}
 
 
-def _claim(prompt: Prompt, text: str, span: Span, samples: list[tuple[SampleText, int]]) -> dict[str, Any]:
+def _claim(prompt: Prompt, text: str, span: Span, samples: list[SampleText]) -> dict[str, Any]:
     own, figures = text[span.start : span.end], (span.confidence, span.support)
     is_doubtful = span.standing == "disputed" or any(one is not None and one < _DOUBTFUL_BELOW for one in figures)
-    nearest = (sample.closest(Statement(own).words, 1).text for sample, _ in samples if is_doubtful)
+    nearest = (sample.closest(Statement(own).words, 1).text for sample in samples if is_doubtful)
     return {
         **span.model_dump(include={"standing", "confidence", "support"}),
         "text": own,

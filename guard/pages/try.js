@@ -18,7 +18,7 @@ let earlier = []; // The turns that led to a question, which the next one answer
 function explained(status, error) {
   const usual = status < 500 ? "The request was refused. Change it, and ask again." : "The upstream failed. Ask again.";
   const said = error?.message ? ` (${error.message})` : "";
-  return new Error((ADVICE[error?.code] ?? ADVICE[status] ?? usual) + said);
+  return Object.assign(new Error((ADVICE[error?.code] ?? ADVICE[status] ?? usual) + said), { status });
 }
 
 async function call(path, body) {
@@ -65,7 +65,7 @@ function show(question, text, display) {
 }
 
 async function answer(question) {
-  if (!$("model").value) await listModels().catch((error) => Promise.reject(new Error(`${error.message} Or type a model's name.`)));
+  if (!$("model").value) await listModels().catch((error) => error.status === 404 || Promise.reject(error));
   if (!$("model").value) throw new Error("The upstream lists no model. Type a model's name in the Model box.");
   const text = $("document").value.trim().replace(/<(?=\/?document)/gi, "&lt;");
   const system = text ? [{ role: "system", content: `Answer from this document.\n\n<document id="1">\n${text}\n</document>` }] : [];

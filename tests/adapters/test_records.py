@@ -11,6 +11,7 @@ from tests.adapters.entry_points import NAMES, EntryPoints
 from tests.adapters.openai.responses_api import calling
 from tests.adapters.openai.support import script
 from tests.engine.test_flow import CONTEXT, FALSE, MARK, REMOVE, SOUND, judge
+from tests.provider import Fail
 from tests.proxy.support import QUESTION, RIVALS, metric, post
 
 
@@ -50,6 +51,24 @@ def test_only_the_fraction_is_recorded_and_only_it_draws_every_sample(start, pro
     assert 3 < len(kept := rows(path)) < 37
     assert {record["id"] for record in kept} <= set(names)
     assert len(provider.samples) == 10 * len(kept) + 3 * (40 - len(kept))
+
+
+def test_recording_changes_no_verdict_where_one_call_brings_every_sample(provider, tmp_path):
+    provider.script = lambda own: ["1887"] * own.body.get("n", 1)
+    policy = {"extends": "balanced", "sampling": {"use_n": True}}
+    plain, kept = (
+        Guard(policy | own).ask(QUESTION, **provider.params).verdict for own in ({}, {"records": str(tmp_path / "r")})
+    )
+    assert (kept.samples_used, kept.confidence, kept.status) == (3, plain.confidence, "ok")
+    assert rows(tmp_path / "r")[0]["samples"] == [{"text": "1887", "finish_reason": "stop"}] * 10
+
+
+def test_recording_hides_no_failed_sample(provider, tmp_path):
+    provider.answers("1887", ["1887", Fail(400)])
+    guard = Guard({"extends": "balanced", "records": str(tmp_path / "r")})
+    statuses = [guard.ask(QUESTION, **provider.params).verdict.status for _ in range(12)]
+    assert statuses.count("degraded") > 4
+    assert all(None in record["samples"][:3] for record in rows(tmp_path / "r") if record["verdict"]["status"] != "ok")
 
 
 def test_a_file_that_cannot_be_written_costs_no_answer(provider, tmp_path):

@@ -108,6 +108,18 @@ def test_a_bound_fails_the_job(evaluate, flags, labels, code):
     assert (found, flags[0] in err) == (code, bool(code))
 
 
+def test_one_label_does_not_take_the_others_out_of_a_bound(evaluate):
+    forwarded = next(row for row in ROWS if set(row["samples"]) == {row["answer"]})
+    assert evaluate("--max-withheld", "0.1", rows=[forwarded, *(row | {"correct": None} for row in ROWS[:30])])[0] == 3
+
+
+def test_samples_that_came_in_one_call_are_billed_so(evaluate):
+    verdict = {"action": "forward", "cost": {"calls": 1, "prompt_tokens": 100, "completion_tokens": 20}}
+    row = {"question": "How many gates has Varn?", "answer": "8", "samples": ["8"] * 10, "verdict": verdict}
+    bill = evaluate("--json", rows=[row])[1]["tallies"][0]["bill"]
+    assert (bill["calls"], bill["tokens"]) == (1, 106)
+
+
 def test_every_documented_signal_is_explained():
     table = (
         (Path(__file__).parents[2] / "docs/confidence.md").read_text().partition("## Signals")[2].partition("\n## ")[0]

@@ -52,7 +52,7 @@ def test_a_file_that_grows_or_is_rotated_is_read_as_far_as_it_is_whole(path, run
     with reviewing(path) as review, path.open("a", buffering=1) as writer:
         writer.write(line[:20])
         writer.flush()
-        assert (review.post("find", view="all")["records"], "not whole yet" in labelled(run)[1]) == (40, True)
+        assert (review.post("find", view="all")["records"], "half written" in labelled(run)[1]) == (40, True)
         writer.write(f"{line[20:]}not JSON\n")
         path.rename(path.with_name("old.jsonl"))
         shown = review.post("find", view="all", start=40)
@@ -98,6 +98,13 @@ def test_a_models_labels_stay_its_own_until_they_are_confirmed(path, run, provid
     )
     provider.script = lambda own: Fail(401)
     assert "Check its name and its key" in run("review", "records.jsonl", *proposing)[2]
+
+
+def test_a_record_that_cannot_be_read_does_not_stop_the_deal(tmp_path):
+    odd = {"question": "Who?", "answer": {"role": "assistant", "tool_calls": 5}}
+    with reviewing(simulated.write(tmp_path / "records.jsonl", [odd])) as review:
+        assert "wrong type" in review.label_next("unsure")["fault"]
+        assert review.label_next("unsure") is None
 
 
 def test_other_sites_and_other_requests_are_refused(path):

@@ -171,6 +171,16 @@ print("forked", flush=True)
     assert run.stdout.split() == ["served", "forked"]
 
 
+def test_a_script_that_ends_at_once_still_gets_a_verdict_that_needs_the_judge(provider):
+    provider.answers("A car", ["An automobile"])
+    program = (
+        "from guard import Guard\n"
+        "guard = Guard({'extends': 'observe', 'background': True}, on_verdict=lambda verdict: print(verdict.status))\n"
+        f"guard.ask('What did Tom buy?', **{provider.params!r})"
+    )
+    assert run_python(program).stdout == "ok\n"
+
+
 def test_the_interpreter_waits_for_a_sample_that_is_inside_a_model():
     run = run_python("""
 import atexit, threading

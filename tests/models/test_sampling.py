@@ -159,7 +159,7 @@ def test_agreement_on_the_lead_up_is_none_on_a_fact_that_was_cut_off(provider, g
     )
     verdict = guard.ask("Who won the 1954 World Cup?", max_tokens=8, **provider.params).verdict
     assert (verdict.status, verdict.confidence) == ("unassessed", None)
-    assert "was cut off" in verdict.error
+    assert "cut the answer off" in verdict.error
 
 
 def test_a_request_whose_tools_the_provider_runs_is_not_repeated(provider, ask):

@@ -18,6 +18,7 @@ UNDECIDED = 0.5
 """Stands for the threshold while there is none, since early stopping needs one."""
 
 _STEPS = 100
+_TIED, _MANY = 1e-4, 0.1
 # The standard normal's 90% and 80% points: a test at RISK that then passes four times in five.
 _Z_TO_PASS = 1.2816 + 0.8416
 
@@ -57,9 +58,18 @@ def certify(planning: Labelled, testing: Labelled, max_error: float) -> Guarante
 def _sequence(planning: Labelled, max_error: float) -> Sequence[float]:
     """Thresholds, falling from the one whose test is likeliest to pass."""
     scores = planning.scores(UNDECIDED)
-    thresholds = sorted({0.0, *np.quantile(scores, np.linspace(0, 1, _STEPS, endpoint=False)).tolist()}, reverse=True)
+    quantiles = np.quantile(scores, np.linspace(0, 1, _STEPS, endpoint=False)).tolist()
+    thresholds = sorted({0.0, *(_clear_of_ties(threshold, scores) for threshold in quantiles)}, reverse=True)
     promise = [(max_error - error) * math.sqrt(share) for share, error in _outlook(planning, thresholds)]
     return thresholds[int(np.argmax(promise)) :]
+
+
+def _clear_of_ties(threshold: float, scores: Scores) -> float:
+    """Where many answers have one score, a threshold at that very score may forward none, which would end the walk."""
+    if np.mean(abs(scores - threshold) < _TIED) < _MANY:
+        return threshold
+    lower = scores[scores <= threshold - _TIED]
+    return float(threshold + lower.max()) / 2 if lower.size else 0.0
 
 
 def _outlook(labelled: Labelled, thresholds: Sequence[float]) -> Iterator[tuple[float, float]]:

@@ -44,6 +44,9 @@ def cautions(trial: Trial, found: Sequence[Replayed]) -> Iterator[str]:
             f"{bare:,} records have no samples, which {' and '.join(sampling)} would draw. "
             "Add them with `guard record`, or use --policy single-call."
         )
+    most = trial.assessor.policy.sampling.max_samples
+    if few := sum(0 < len(record.answers) < most for record in claims):
+        yield f"{few:,} records have fewer than {most} samples, so a live call could go on where their replay stops."
     for name, each in trial.assessors.items():
         policy = each.policy
         if any(rule.repair for rule in policy.rules) or (policy.verifier and not policy.verifier.apart):

@@ -116,9 +116,9 @@ class Line:
             raise InputError(_explain(error.errors()[0])) from None
 
     @property
-    def may_be_unfinished(self) -> bool:
-        """It is the last, and its writer may be at it still."""
-        return self.content.startswith(b"{") and not self.content.rstrip(b" \t").endswith((b"\n", b"}"))
+    def is_half_written(self) -> bool:
+        """Its writer was killed, or is at it still."""
+        return self.content.startswith(b'{"') and not self.content.rstrip(b", \t\r\n").endswith(b"}")
 
     def data(self) -> dict[str, Any]:
         if len(self.content) > MAX_RECORD_BYTES:

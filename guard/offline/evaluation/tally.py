@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from guard.core.verdict import Verdict
+from guard.core.verdict import Cost, Verdict
 from guard.engine.rounds import rounds
 from guard.language.controls import one_line
 from guard.language.kind import invites_no_claim
@@ -120,18 +120,14 @@ def _bill(policy: Policy, judged: Sequence[tuple[Record, Verdict]]) -> Bill:
 def _spent(policy: Policy, record: Record, verdict: Verdict) -> _Spent:
     """The first round goes out beside the app's own call, whatever the answer turns out to be."""
     prompt, sampling = record.recording.prompt, policy.sampling
-    calls = max(
-        verdict.samples_used, 0 if invites_no_claim(prompt) else rounds(sampling, sampling.early_stop, prompt)[0]
-    )
-    cost, drawn = (
-        record.verdict and record.verdict.cost,
-        len(record.answers) + sum(map(len, record.panel_answers.values())),
-    )
-    if cost and verdict.signals.get("readings_differ") is not None:
-        calls += max(cost.calls - drawn, 0)  # The probe's.
-    if cost and cost.calls and cost.prompt_tokens:
-        # One call with `n` reads the prompt once, and writes several answers.
-        return _Spent(
-            calls, calls * cost.prompt_tokens / cost.calls, calls * cost.completion_tokens / max(cost.calls, drawn)
-        )
-    return _Spent(calls, calls * prompt_tokens(prompt.messages), calls * len(record.answer.shown) / CHARS_A_TOKEN)
+    totals = rounds(sampling, sampling.early_stop, prompt)
+    answers = max(verdict.samples_used, 0 if invites_no_claim(prompt) else totals[0])
+    cost = record.verdict.cost if record.verdict else Cost()
+    drawn = len(record.answers) + sum(map(len, record.panel_answers.values()))
+    # Where one call brought several answers, each round is one call, which reads the prompt once.
+    calls = 1 + sum(total < answers for total in totals[:-1]) if answers and 0 < cost.calls < drawn else answers
+    probe = max(cost.calls - drawn, 0) if verdict.signals.get("readings_differ") is not None else 0
+    read, written = prompt_tokens(prompt.messages), len(record.answer.shown) / CHARS_A_TOKEN
+    if cost.calls and cost.prompt_tokens:
+        read, written = cost.prompt_tokens / cost.calls, cost.completion_tokens / max(cost.calls, drawn)
+    return _Spent(calls + probe, (calls + probe) * read, (answers + probe) * written)

@@ -96,7 +96,11 @@ def recommend(
         else:
             why = f"No threshold is shown to keep the error within {100 * max_error:g}% on these labels. {why}"
     rules = [rule.model_dump(mode="json", exclude_defaults=True) for rule in variants(policy)[best.threshold].rules]
-    enforcing = {"mode": "enforce"} if policy.mode == "observe" and base["extends"] != "balanced" else {}
+    enforcing: dict[str, Any] = (
+        {"mode": "enforce"} if policy.mode == "observe" and base["extends"] != "balanced" else {}
+    )
+    # A recorded request draws every sample, which is not what the rows count.
+    enforcing |= {"records": False} if policy.records else {}
     data = {**base, **enforcing, **({"background": False} if policy.background else {}), "rules": rules}
     written = yaml.safe_dump(data, sort_keys=False, allow_unicode=True, default_flow_style=None)
     return Recommendation(threshold=best.threshold, why=why, policy=written)

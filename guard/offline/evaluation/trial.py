@@ -57,9 +57,9 @@ class Trial:
         return Replayed(record, by_policy, outcome, by_threshold)
 
     def summary(
-        self, found: Sequence[Replayed], records: int, base: Mapping[str, Any], max_error: float | None
+        self, found: Sequence[Replayed], tallied: int, records: int, base: Mapping[str, Any], max_error: float | None
     ) -> Summary:
-        """`base` names the policy that a recommended one extends."""
+        """The first `tallied` stand for all the records. `base` names the policy that a recommended one extends."""
         labelled = [(own, own.outcome) for own in found if own.outcome]
         scores = [
             thresholds.score(threshold, [(own.by_threshold[threshold], outcome.correct) for own, outcome in labelled])
@@ -70,7 +70,7 @@ class Trial:
             "policy_name": self.name,
             "observes": self.assessor.policy.mode == "observe",
             "tallies": [
-                tally(name, each.policy, [(own.record, own.by_policy[name]) for own in found])
+                tally(name, each.policy, [(own.record, own.by_policy[name]) for own in found[:tallied]])
                 for name, each in self.assessors.items()
             ],
             "compared": {

@@ -127,7 +127,8 @@ class Desk:
             correct = label.correct if label else index.own_label(number)
             counts[{True: "right", False: "wrong", None: "unsure"}[correct]] += 1
             if correct is not None and (label is None or label.chosen == "random"):
-                sample[index.keys[number]] = index.confidences[number], correct
+                # A guarantee counts each question once.
+                sample[index.prompts[number]] = index.confidences[number], correct
         scored = [pair for pair in sample.values() if not math.isnan(pair[0])]
         return {
             "counts": {name: counts[name] for name in ("right", "wrong", "unsure")},

@@ -76,6 +76,7 @@ class Index:
 
     def _start_over(self) -> None:
         self.keys, self._offsets, self.confidences = array("Q"), array("Q"), array("f")
+        self.prompts = array("q")
         self.outcomes, self.own_labels, self.are_claims = bytearray(), bytearray(), bytearray()
         self._read_to = self._lines = self.skipped = 0
         self.first_fault = None
@@ -89,6 +90,7 @@ class Index:
             verdict.get("confidence"),
         )
         self._offsets.append(offset)
+        self.prompts.append(hash(repr(data.get("messages") or data.get("question"))))
         self.outcomes.append(OUTCOMES.index(outcome) if outcome in OUTCOMES else 0)
         self.confidences.append(confidence if isinstance(confidence, float) else math.nan)
         self.own_labels.append(_LABELS.index(LabelledRecord.label_in(data.get("correct"))))

@@ -25,6 +25,12 @@ def test_the_promise_is_broken_in_at_most_a_tenth_of_calibrations(skew):
     assert np.median(errors) > 0.14  # Nor is it kept by forwarding next to nothing.
 
 
+def test_answers_that_share_one_score_are_certified_together():
+    correct = np.arange(300) % 3 > 0
+    planning, testing = (Labelled(correct, lambda _, top=top: np.where(correct, top, 0.03)) for top in (0.97, 0.9699))
+    assert certify(planning, testing, 0.1).forwarded == 200
+
+
 def test_scores_that_say_nothing_are_seldom_certified():
     chance = np.random.default_rng(1)
 
