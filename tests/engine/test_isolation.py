@@ -174,9 +174,10 @@ print("forked", flush=True)
 def test_a_script_that_ends_at_once_still_gets_a_verdict_that_needs_the_judge(provider):
     provider.answers("A car", ["An automobile"])
     program = (
-        "from guard import Guard\n"
-        "guard = Guard({'extends': 'observe', 'background': True}, on_verdict=lambda verdict: print(verdict.status))\n"
-        f"guard.ask('What did Tom buy?', **{provider.params!r})"
+        "from guard_openai import OpenAI\n"
+        "policy, report = {'extends': 'observe', 'background': True}, lambda verdict: print(verdict.status)\n"
+        f"client = OpenAI(base_url={provider.url!r}, api_key='sk-test', policy=policy, on_verdict=report)\n"
+        "client.chat.completions.create(model='own', messages=[{'role': 'user', 'content': 'What did Tom buy?'}])"
     )
     assert run_python(program).stdout == "ok\n"
 

@@ -94,5 +94,5 @@ def test_with_a_document_and_a_marker_of_its_own_the_doubtful_sentence_is_underl
     page.driver.find_element("id", "ask").send_keys(Keys.ENTER)
     assert page.shows("#reply", f"{FALSE} (please check this 🙂)")
     assert page.texts(".doubtful") == [FALSE, FALSE.replace("77", "88")]
-    assert page.shows(".claims blockquote", SOUND[0])
+    assert page.shows(".claims blockquote", "The museum opens at 9 am on weekdays.")
     page.assert_is_sound()
