@@ -4,6 +4,7 @@ from collections.abc import Generator, Sequence
 from dataclasses import replace
 
 from guard.core.answer import Answer, Completion
+from guard.core.errors import where_raised
 from guard.core.findings import Findings
 from guard.core.verdict import Reply
 from guard.engine.case import Case
@@ -39,7 +40,10 @@ def repaired(
     if how == "rewrite":
         # Samples that share the misreading must not veto what the documents confirm.
         case = replace(case, unsampled="support" in examined.findings.signals)
-        wanted = Again(tuple(turns_for_rewrite(served, examined.findings, case.prompt)))
+        try:
+            wanted = Again(tuple(turns_for_rewrite(served, examined.findings, case.prompt)))
+        except Exception as error:  # A fault of ours must not cost the app its reply.
+            return f"could not be asked for ({where_raised(error)})"
     else:
         wanted = Again(model=case.policy.escalation)
         case = replace(case, scorer=case.scorer.for_another_model(), answering=wanted.model)

@@ -180,3 +180,10 @@ def test_a_repair_that_cannot_work_is_an_error_in_the_policy():
         load_policy(policy("escalate"))
     with pytest.raises(PolicyError, match="only the user"):
         load_policy({"rules": [{"then": "clarify", "repair": "rewrite"}]})
+
+
+def test_a_fault_in_asking_for_a_rewrite_leaves_the_rules_own_action(provider, monkeypatch):
+    monkeypatch.setattr("guard.engine.repair.turns_for_rewrite", lambda *_: 1 / 0)
+    script(provider, "1901")
+    verdict = ask(provider, policy("rewrite")).verdict
+    assert (verdict.action, "could not be asked for" in verdict.reason) == ("abstain", True)
