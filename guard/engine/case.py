@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from guard.checks.protocol import Check
 from guard.checks.vagueness.probe import ProbeResult
@@ -15,6 +16,9 @@ from guard.language.locales.conversation import Languages
 from guard.language.prompt import Prompt
 from guard.policy.schema import Panelist, Policy
 from guard.scoring.scorer import Scorer
+
+if TYPE_CHECKING:
+    from guard.engine.checking import Checked
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,8 @@ class Case:
     """The verifier's, if a record holds it."""
     probed: ProbeResult | None = None
     """What the probe found, if a record holds that."""
+    checked: dict[int, "Checked"] | None = None
+    """By the count of samples, for the replays of one record under policies that differ in their rules alone."""
     shown: Shown | None = None
     """What a stream has shown of the answer already."""
     flowing: bool = False

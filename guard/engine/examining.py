@@ -70,9 +70,10 @@ def _examine(case: Case, served: Answer, response_id: str | None, known: Undersp
     verifying = Verifying(case, checking.evidence)
     if case.unsampled or is_unsampled(served, policy):
         return Examined(findings_of(case, (yield from verifying.after(checking.run(None))), request, 0.0)[0], request)
+    by_count = {} if case.checked is None else case.checked
     for total in case.rounds:
         drawn = yield Draw(total, case.answering)
-        checked = checking.run(usable(served, response_id, drawn))
+        checked = by_count[total] = by_count.get(total) or checking.run(usable(served, response_id, drawn))
         if request.outcome != "differ":  # The user is about to be asked, so no claim is worth a call.
             checked = yield from verifying.after(checked)
         left = policy.sampling.max_samples - drawn.asked if case.stops_early and not drawn.final else 0

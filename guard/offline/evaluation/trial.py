@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from guard.core.verdict import Verdict
 from guard.engine.assessor import Assessor
+from guard.engine.checking import Checked
 from guard.offline.evaluation import thresholds
 from guard.offline.evaluation.paraphrased import ParaphrasedRecord
 from guard.offline.evaluation.splits import split_of
@@ -43,17 +44,13 @@ class Trial:
         by_policy = {name: each.replay(recording, as_live=True) for name, each in self.assessors.items()}
         if (label := record.label(own.judge)) is None:
             return Replayed(record, by_policy)
-        verdict, thorough = (
-            by_policy[self.name],
-            replace(own, policy=own.policy.model_copy(update={"signals": self.signals})),
-        )
-        outcome = Outcome(
-            record, verdict, thorough.replay(recording, as_live=False), label, split_of(record, own.judge)
-        )
-        by_threshold = {
-            threshold: verdict if policy is own.policy else replace(own, policy=policy).replay(recording, as_live=True)
-            for threshold, policy in thresholds.variants(own.policy).items()
-        }
+        thorough = replace(own, policy=own.policy.model_copy(update={"signals": self.signals}))
+        whole = thorough.replay(recording, as_live=False)
+        outcome = Outcome(record, by_policy[self.name], whole, label, split_of(record, own.judge))
+        checked, by_threshold = dict[int, Checked](), {}
+        for threshold, policy in thresholds.variants(own.policy).items():
+            case, drawn = (variant := replace(own, policy=policy)).recorded(recording, as_live=True)
+            by_threshold[threshold] = variant.replayed(replace(case, checked=checked), drawn, recording, as_live=True)
         return Replayed(record, by_policy, outcome, by_threshold)
 
     def summary(
