@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator, model_valida
 
 from guard.core import dialects
 from guard.core.blocks import blocks_of, calls_among
+from guard.core.untyped import as_mapping
 
 Ending: TypeAlias = Literal["whole", "cut", "filtered", "failed"]
 
@@ -132,7 +133,7 @@ def ending_of(finish_reason: object) -> Ending:
 
 def finish_reason_of(choice: Mapping[str, Any]) -> str | None:
     """LiteLLM writes "stop" for an ending that it does not know, and for some errors, and keeps the true one apart."""
-    fields = own if isinstance(own := choice.get("provider_specific_fields"), Mapping) else {}
+    fields = as_mapping(choice.get("provider_specific_fields"))
     given = choice.get("finish_reason")
     if (choice.get("error") or fields.get("error")) and ending_of(given) == "whole":
         return "error"

@@ -5,12 +5,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from guard.core import dialects
+from guard.core.untyped import as_mapping
 
 _TOOL_PARAMETERS = frozenset({"tools", "tool_choice", "parallel_tool_calls", "max_tool_calls"})
 
 
 def provider_runs_tools(params: Mapping[str, Any], model: str | None = None) -> bool:
-    params = {**params, **_mapping(params.get("extra_body"))}
+    params = {**params, **as_mapping(params.get("extra_body"))}
     return (
         any(_searches(name, params[name]) for name in dialects.SEARCH_PARAMETERS & params.keys())
         or any(re.search(dialects.SEARCH_MODELS, str(name or "")[-200:]) for name in (model, params.get("model")))
@@ -30,7 +31,7 @@ def is_the_apps(tool: Mapping[str, Any]) -> bool:
     if kind not in dialects.EITHERS_TOOLS:
         return kind.startswith(dialects.APP_TOOLS)
     key, apps, usual = dialects.EITHERS_TOOLS[kind]
-    return bool((_mapping(tool.get(key)).get("type") or tool.get(key) or usual) == apps)
+    return bool((as_mapping(tool.get(key)).get("type") or tool.get(key) or usual) == apps)
 
 
 def without_provider_tools(params: Mapping[str, Any]) -> dict[str, Any]:
@@ -59,7 +60,3 @@ def _searches(name: str, value: object) -> bool:
 def _listed(value: object) -> list[Mapping[str, Any]]:
     """What is malformed is left for the provider to object to."""
     return [own for own in value if isinstance(own, Mapping)] if isinstance(value, list | tuple) else []
-
-
-def _mapping(value: object) -> Mapping[str, Any]:
-    return value if isinstance(value, Mapping) else {}

@@ -6,6 +6,7 @@ from typing import Any
 from guard.core import dialects
 from guard.core.answer import text_of
 from guard.core.errors import InputError
+from guard.core.untyped import as_mapping
 from guard.models.headers import repeatable
 from guard.models.hosted import without_provider_tools
 
@@ -81,7 +82,7 @@ def continues_stored(params: Mapping[str, Any]) -> bool:
 
 def continues_a_thread(params: Mapping[str, Any]) -> bool:
     """Anthropic lets one request go on from a stored message, so a sample could take the caller's place."""
-    return _mapping(params.get("thread")).get("type") == "continue"
+    return as_mapping(params.get("thread")).get("type") == "continue"
 
 
 def asks_for_no_answer(params: Mapping[str, Any]) -> bool:
@@ -99,10 +100,6 @@ def caches_its_prompt(value: object, depth: int = 6) -> bool:
 
 def offered_tools(params: Mapping[str, Any]) -> object:
     return params.get("tools") or params.get("functions")
-
-
-def _mapping(value: object) -> Mapping[str, Any]:
-    return value if isinstance(value, Mapping) else {}
 
 
 def _widened(params: Mapping[str, Any], provider: str) -> dict[str, Any]:
@@ -129,18 +126,18 @@ def wants_structure(params: Mapping[str, Any]) -> bool:
     if shape and not (isinstance(shape, Mapping) and shape.get("type") == "text"):
         return True
     turns = params.get("messages")
-    last = _mapping(turns[-1]) if isinstance(turns, list | tuple) and turns else {}
+    last = as_mapping(turns[-1]) if isinstance(turns, list | tuple) and turns else {}
     is_begun = last.get("role") == "assistant" and text_of(last.get("content")).lstrip().startswith(("{", "[", "```"))
     return is_begun or forces_a_tool(params)
 
 
 def shape_of(params: Mapping[str, Any]) -> object:
-    nested = (_mapping(params.get(name)).get("format") for name in ("text", "output_config"))
+    nested = (as_mapping(params.get(name)).get("format") for name in ("text", "output_config"))
     return next(filter(None, (params.get("response_format"), params.get("output_format"), *nested)), None)
 
 
 def forces_a_tool(params: Mapping[str, Any]) -> bool:
     choice = params.get("tool_choice") or params.get("function_call")
     if isinstance(choice, Mapping):
-        choice = _mapping(choice.get("allowed_tools", choice)).get("mode") or choice.get("type") or "required"
+        choice = as_mapping(choice.get("allowed_tools", choice)).get("mode") or choice.get("type") or "required"
     return choice not in (None, "auto", "none")

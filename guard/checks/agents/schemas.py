@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from guard.core.untyped import as_mapping
 from guard.language.tools import Tool
 
 _MOST_REFERENCES = 20_000
@@ -29,28 +30,24 @@ def parameter_at(tool: Tool | None, pointer: str) -> Parameter:
         else:
             names = schema.get("required")
             required = required and isinstance(names, list) and key in names
-            schema = _resolved(_mapping(schema.get("properties")).get(key), tool.parameters)
+            schema = _resolved(as_mapping(schema.get("properties")).get(key), tool.parameters)
     # Strict mode lists every key as required, and lets an optional one be null.
     return Parameter(schema, required and "null" not in str(schema.get("type")) and "default" not in schema)
 
 
 def _resolved(schema: object, root: Mapping[str, Any], depth: int = 0) -> Mapping[str, Any]:
     """With its local reference followed, and the first choice of a union taken."""
-    own = _mapping(schema)
+    own = as_mapping(schema)
     choices = own.get("anyOf") or own.get("oneOf") or own.get("allOf")
     if depth < _DEEPEST and isinstance(own.get("$ref"), str):
         target: Mapping[str, Any] = root
         for part in own["$ref"].split("/")[1:]:
-            target = _mapping(target.get(part))
+            target = as_mapping(target.get(part))
         return {**_resolved(target, root, depth + 1), **own}
     if depth < _DEEPEST and isinstance(choices, list):
         nullable = {"type": "null"} if {"type": "null"} in choices else {}
         return {**_resolved(choices[0], root, depth + 1), **own, **nullable}
     return own
-
-
-def _mapping(value: object) -> Mapping[str, Any]:
-    return value if isinstance(value, Mapping) else {}
 
 
 def violations(tool: Tool, arguments: Any) -> list[str]:
